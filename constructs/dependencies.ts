@@ -28,12 +28,6 @@ const waits = ({ instance, layer }: Stage, other: Stage): boolean =>
   instance === other.instance &&
   targetOf(resolveAlone(instance, instance.declared).cluster).waitsFor(layer, other.layer);
 
-/** The first release passed over these, so they fail only under newer defaults. It had no layers. */
-const isTolerated = (source: IConstruct, target: IConstruct): boolean =>
-  !Layer.around(source) &&
-  !Layer.around(target) &&
-  instancesIn(source).every((each) => resolveAlone(each, each.declared).spec.defaultsVersion < 2);
-
 /** The errors of dependencies under a Fleet that the order of layers does not fulfil, which is the only order there is. */
 export function checkDependencies(fleet: IConstruct): string[] {
   const errors: string[] = [];
@@ -42,10 +36,9 @@ export function checkDependencies(fleet: IConstruct): string[] {
       // cdk8s makes a chart depend on the charts in it.
       if (Chart.isChart(target) && target.node.scopes.includes(source)) continue;
       if (stagesOf(source).every((stage) => stagesOf(target).every((other) => waits(stage, other)))) continue;
-      const problem = `cannot have ${source.node.path} wait for ${target.node.path}: an object waits only for the layers that its own instance applies earlier. Move one of them, or remove the dependency.`;
-      if (isTolerated(source, target))
-        console.warn(`warning: ${problem} From defaultsVersion 2 this is an error.`);
-      else errors.push(problem);
+      errors.push(
+        `cannot have ${source.node.path} wait for ${target.node.path}: an object waits only for the layers that its own instance applies earlier. Move one of them, or remove the dependency.`,
+      );
     }
   }
   return errors;

@@ -11,7 +11,7 @@ export type InstanceProps = {
   licenseSecret?: string | undefined;
   /** A GitlabProfile, or a list of them with later ones winning. */
   profile?: string | Array<string> | undefined;
-  /** Which release's defaults apply, so that updating gitlab-fleet restarts no database. The newest is 2. Default: 1. */
+  /** Has no effect. */
   defaultsVersion?: number | undefined;
   /** A cluster of `fleet.yaml`. Default: the only one, or the one named default. */
   cluster?: string | undefined;
@@ -151,7 +151,7 @@ type PostgresDirectProps = {
 type PostgresProps = {
   /** Run it in the instance's namespace with an operator. Default: false. */
   managed?: boolean | undefined;
-  /** Managed: CPU and memory of each node. From `defaultsVersion` 2 the memory sizes the server's buffers. */
+  /** Managed: CPU and memory of each node. The memory sizes the server's buffers. */
   resources?: PostgresResourcesProps | undefined;
   /** Managed: the server image, in place of the pinned one. */
   image?: string | undefined;
@@ -167,7 +167,7 @@ type PostgresProps = {
   nodes?: number | undefined;
   /** Managed: pool connections. Migrations and backups always bypass the pooler. Default: false. */
   pgbouncer?: boolean | undefined;
-  /** The PostgreSQL major. Default: 16 up to GitLab 18.5, else 17; under `defaultsVersion` 1, 17 from GitLab 18.0. */
+  /** The PostgreSQL major. Default: 16 up to GitLab 18.5, else 17. */
   version?: number | undefined;
   /** Managed: each node's volume. Percona's backup repository is twice as large. */
   storage?: PostgresStorageProps | undefined;
@@ -401,7 +401,7 @@ type RegistryDatabaseProps = {
 };
 
 type RegistryProps = {
-  /** Send clients to object storage for an image's layers, so that pulls bypass the registry's pods. Default: under `defaultsVersion` 2, true where the storage is known to be public; otherwise false. */
+  /** Send clients to object storage for an image's layers, so that pulls bypass the registry's pods. Default: true where the storage is known to be public; otherwise false. */
   redirect?: boolean | undefined;
   /** The metadata database, which holds the tags in place of the bucket. */
   database?: RegistryDatabaseProps | undefined;
@@ -850,7 +850,7 @@ type DefaultsProps = {
   edition?: "ce" | "ee" | undefined;
   /** EE: the Secret whose key `license` is applied at the first install. */
   licenseSecret?: string | undefined;
-  /** Which release's defaults apply, so that updating gitlab-fleet restarts no database. The newest is 2. Default: 1. */
+  /** Has no effect. */
   defaultsVersion?: number | undefined;
   /** A cluster of `fleet.yaml`. Default: the only one, or the one named default. */
   cluster?: string | undefined;

@@ -8,7 +8,6 @@ metadata:
 spec:
   version: "18.11"
   profile: development
-  defaultsVersion: 1 # Stays on the first release's defaults, whatever its profile says.
   domains:
     gitlab: git.research.example.com
     registry: registry.research.example.com

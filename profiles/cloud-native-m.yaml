@@ -8,7 +8,6 @@ metadata:
   name: cloud-native-m
 spec:
   defaults:
-    defaultsVersion: 2
     components:
       # Two workers to a pod, which is the chart's default.
       webservice:

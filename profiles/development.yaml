@@ -5,7 +5,6 @@ metadata:
   name: development
 spec:
   defaults:
-    defaultsVersion: 2
     postgres:
       storage: { size: 10Gi }
     redis:

@@ -5,7 +5,6 @@ metadata:
   name: production
 spec:
   defaults:
-    defaultsVersion: 2
     # Sizes apply to managed backends, and are passed over for external ones.
     postgres:
       topology: ha

@@ -5,7 +5,6 @@ metadata:
   name: staging
 spec:
   defaults:
-    defaultsVersion: 2
     postgres:
       topology: standalone
     redis:

@@ -41,8 +41,6 @@ export interface Majors {
 }
 
 export interface ManagedPostgres extends ManagedServer {
-  /** Whether its settings follow `defaultsVersion`. One that came after the first release always has the newest. */
-  readonly followsDefaults: boolean;
   readonly upgrade: {
     /** What must have succeeded before git names the new major, as in `the upgrade`. */
     readonly title: string;
@@ -95,7 +93,7 @@ export interface StorageBackend extends Backend<undefined>, Buckets {
   /** What GitLab's releases newly ask of it. */
   readonly hopNeeds: readonly HopNeed[];
   /** Whether the registry's composed document changes with a move from one chart version to another. */
-  changesRegistryDocument(spec: Settings, from: string, to: string): boolean;
+  changesRegistryDocument(from: string, to: string): boolean;
   /** The fact by which the guard tells one server from another. */
   endpointOf(spec: Settings): string | undefined;
   /** What is wrong with a credentials Secret that is about to be sealed. A message follows the Secret's name. */

@@ -3,7 +3,6 @@ import { type Catalog, usable } from '../model/catalog';
 import { releaseKindOf } from '../model/clusters';
 import { type Diagnostic, Refusal } from '../model/diagnostics';
 import { formatPath, getIn, type JsonMap, leaves, merge, type Path, toPath, withValue } from '../model/json';
-import { NEWEST_DEFAULTS } from '../model/schema/instance';
 import { CHART_GENERATIONS, type ChartGeneration, versionsOf } from '../model/versions';
 import { NEVER_READ } from '../render/chart/generations';
 import { deployerOf } from '../render/sync';
@@ -12,7 +11,7 @@ import { withoutCredentials } from './credentials';
 import { Neighbours } from './neighbours';
 import { type Note, NOTES } from './notes';
 import { tidy } from './proposals';
-import { isBetter, search } from './search';
+import { search } from './search';
 import { attempt, documentOf, type Setting, specOf, synthesize, type Trial } from './trial';
 import { StandIns, variablesIn } from './variables';
 import { Wanted } from './wanted';
@@ -101,18 +100,15 @@ const refusal = (errors: readonly Diagnostic[]): Refusal =>
     ].join('\n'),
   );
 
-/** Under the newest defaults, unless `helm.values` would have to undo them. */
 function bestTrial(setting: Setting, wanted: Wanted, stated: JsonMap): Trial {
-  const fields = tidy({ ...stated, defaultsVersion: NEWEST_DEFAULTS }) as JsonMap;
+  const fields = tidy(stated) as JsonMap;
   const start = attempt(setting, wanted, fields);
   if (!start) {
     const { errors } = synthesize(setting, fields);
     const whole = specOf({ fields, values: wanted.values, valuesFrom: wanted.valuesFrom });
     throw refusal(errors.length > 0 ? errors : synthesize(setting, whole).errors);
   }
-  const newest = search(setting, wanted, start);
-  const first = attempt(setting, wanted, { ...newest.fields, defaultsVersion: 1 });
-  return first && isBetter(first, newest) ? first : newest;
+  return search(setting, wanted, start);
 }
 
 /** The instance that takes over a running release in the fleet of `catalog`. */

@@ -21,8 +21,7 @@ function isSound(next: Trial, last: Trial): boolean {
 
 const costOf = (trial: Trial): number => sizeOf(trial) + flawsOf(trial).length;
 
-export const isBetter = (next: Trial, last: Trial): boolean =>
-  isSound(next, last) && costOf(next) < costOf(last);
+const isBetter = (next: Trial, last: Trial): boolean => isSound(next, last) && costOf(next) < costOf(last);
 
 /** A document that is the user's own must stay so, even under the name that we would give ours. */
 const MUST_STAY = /^objectStorage\.existing\.\w+\.name$/;

@@ -42,7 +42,7 @@ export const wholeFile = (file: string): Place => ({
 });
 
 export function formatDiagnostic({ severity, location, field, message, fix }: Diagnostic): string {
-  return `${formatLocation(location)}: ${severity}: ${field && `${field}: `}${message}\n  ${fix}`;
+  return `${formatLocation(location)}: ${severity}: ${field && `${field}: `}${message}${fix && `\n  ${fix}`}`;
 }
 
 /** Collects the problems of a run. One that many instances inherit from a profile is kept once. */

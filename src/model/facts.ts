@@ -105,8 +105,6 @@ export const factsSchema = group({
   /** Unknown where the chart version did not come from the version map. */
   gitlab: maybe,
   ...release.shape,
-  /** Absent for the first release's defaults. */
-  defaultsVersion: z.number().optional(),
   mirror: maybe,
   networkPolicy: flag,
   suspended: flag,

@@ -78,6 +78,10 @@ function resolveInstance(
   const shared = [...(cluster ? clusterTiers(cluster) : []), ...profileTiers];
 
   const written = new Tiers([builtInTier({}), ...shared, own]);
+  for (const tier of written.all) {
+    const place = tier.spec.defaultsVersion === undefined ? undefined : tier.place(['defaultsVersion']);
+    if (place) diagnostics.warn(place, 'has no effect, since there is one set of defaults. Remove it.', '');
+  }
   const resolved = resolveVersion(written, catalog.versionMap, reporter(written));
   if (!complete || !cluster) return undefined;
   if (!resolved) muted.push(...JUDGED_BY_VERSION);

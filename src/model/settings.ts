@@ -1,13 +1,11 @@
 import type { InstanceSpec } from './schema/instance';
 import { GITALY_SIZE, scratchSize } from './scratch-size';
-import { defaultPostgresMajor } from './versions';
+import { pgDumpMajorOf } from './versions';
 
 /** The lowest tier. Some defaults follow from what the tiers above say, so those are passed in. */
 export function builtInDefaults(written: InstanceSpec, name: string, chart: string) {
-  const { defaultsVersion = 1 } = written;
   const nodes = (backend?: { topology?: string }) => (backend?.topology === 'ha' ? 3 : 1);
   return {
-    defaultsVersion: 1 as number,
     edition: 'ce',
     createNamespace: true as boolean,
     postgres: {
@@ -15,7 +13,7 @@ export function builtInDefaults(written: InstanceSpec, name: string, chart: stri
       topology: 'standalone',
       nodes: nodes(written.postgres),
       pgbouncer: false as boolean,
-      version: defaultPostgresMajor(chart, defaultsVersion),
+      version: pgDumpMajorOf(chart),
       storage: { size: '20Gi' },
       passwordKey: 'password',
       database: 'gitlabhq_production',

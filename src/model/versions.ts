@@ -39,11 +39,6 @@ export const FIRST_CHART_TO_DUMP_17 = '9.6.0';
 /** The major of the toolbox's `pg_dump`, which refuses a newer server. */
 export const pgDumpMajorOf = (chart: string): number => (lt(chart, `${FIRST_CHART_TO_DUMP_17}-0`) ? 16 : 17);
 
-export function defaultPostgresMajor(chart: string, defaultsVersion: number): number {
-  if (defaultsVersion >= 2) return pgDumpMajorOf(chart);
-  return major(chart) < 9 ? 16 : 17;
-}
-
 /** The versions on offer, oldest first. */
 export const versionsOf = (map: VersionMap): string[] => Object.keys(map.value.spec.versions).sort(compare);
 

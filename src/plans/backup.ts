@@ -62,7 +62,7 @@ function unreadBuckets(subject: Subject): string {
     `The toolbox leaves out a bucket that it cannot read, and still reports success. It must read those for ${bucketsOf(subject).used.join(', ')}.`,
     isChecked && 'A Job of the CronJob then fails, and deletes no older backup.',
     isUnchecked &&
-      `The CronJob does not notice, so no alert fires${retention(subject) ? ', and such backups push out the complete ones' : ''}. With defaultsVersion 2, and no extraArgs in helm.values, it fails instead.`,
+      `The CronJob does not notice, so no alert fires${retention(subject) ? ', and such backups push out the complete ones' : ''}. With no extraArgs in helm.values, it fails instead.`,
   );
 }
 

@@ -7,7 +7,7 @@ import { hopsBetween, minorOf } from '../model/upgrade-path';
 import {
   avoidance,
   CHART_GENERATIONS,
-  defaultPostgresMajor,
+  pgDumpMajorOf,
   gitlabMinorOf,
   lookUp,
   nearestVersions,
@@ -101,7 +101,7 @@ export function legsThrough(
     const supported = POSTGRES_MAJORS[generation];
     const postgresUpgrade = postgres < supported.min ? { from: postgres, to: supported.min } : undefined;
     postgres = postgresUpgrade?.to ?? postgres;
-    const pins = followsDefault && defaultPostgresMajor(chart, instance.spec.defaultsVersion) !== postgres;
+    const pins = followsDefault && pgDumpMajorOf(chart) !== postgres;
     followsDefault &&= !pins;
     const leg = { from, gitlab, chart, postgresUpgrade, postgresPin: pins ? postgres : undefined };
     from = { name: gitlab, chart };

@@ -187,7 +187,7 @@ function hop(subject: Subject, leg: Leg): Phase {
 }
 
 function changesSealedDocument({ instance: { spec }, rendered }: Subject, { from, chart }: Leg): boolean {
-  const changes = backendOf('objectStorage', spec).changesRegistryDocument(spec, from.chart, chart);
+  const changes = backendOf('objectStorage', spec).changesRegistryDocument(from.chart, chart);
   const isSealed = rendered.secrets.some(
     (need) => isComposed(need) && !isKeyless(need) && need.document.format === 'registry',
   );

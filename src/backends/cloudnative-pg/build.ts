@@ -56,8 +56,7 @@ function checkOwner({ instance, report }: Draft): void {
 function clusterSpec(spec: Settings): Omit<ClusterSpec, 'imageName'> {
   const { nodes, storage, database, username } = spec.postgres;
   const { nodeSelector, tolerations } = spec.placement ?? {};
-  // No cluster of this operator was made under the first defaults, so none has to keep them.
-  const parameters = Object.entries(serverParameters({ ...spec, defaultsVersion: 2 }));
+  const parameters = Object.entries(serverParameters(spec));
   return {
     instances: nodes,
     // The budget of a lone primary would keep its node from ever being drained.

@@ -32,7 +32,6 @@ export const cloudNativePg: PostgresBackend = {
     compare,
     leftovers: (name) => `${CLUSTER_LABEL}=${name}`,
     rotate,
-    followsDefaults: false,
     upgrade,
     restore,
   },

@@ -17,8 +17,8 @@ const OPT_IN = ['externalDiffs', 'terraformState', 'ciSecureFiles', 'dependencyP
 
 /** `isPublic` says that clients outside the cluster can reach the server. */
 export function useObjectStorage({ instance, values }: Draft, isPublic = false): void {
-  const { domains, registry, defaultsVersion } = instance.spec;
-  const redirects = registry?.redirect ?? (defaultsVersion >= 2 && isPublic);
+  const { domains, registry } = instance.spec;
+  const redirects = registry?.redirect ?? isPublic;
   // Downloads go through GitLab, because clients may be unable to reach the server.
   values.set('global.appConfig.object_store', { enabled: true, proxy_download: true });
   if (domains?.registry) values.set('registry.storage.redirect.disable', !redirects, 'registry.redirect');
@@ -44,7 +44,7 @@ export function prefixedBucket(instance: Instance, suffix: string): string | und
 
 /** Whether to leave a class of bucket to the chart, or to whoever has wired it in `helm`. */
 function isLeftAlone(instance: Instance, bucketClass: BucketClass): boolean {
-  const { defaultsVersion, domains, helm, objectStorage } = instance.spec;
+  const { domains, helm, objectStorage } = instance.spec;
   const stated = statedBucket(instance, bucketClass);
   // Backups and restores use a bucket even when its feature is off, and the chart's name may be a stranger's.
   if (bucketClass === 'registry' || bucketClass === 'pages') return !domains?.[bucketClass] && !stated;
@@ -53,8 +53,6 @@ function isLeftAlone(instance: Instance, bucketClass: BucketClass): boolean {
   if (!hasBucket(instance.version.chart, bucketClass) || getIn(helm.values, BUCKET_VALUES[bucketClass]))
     return true;
   const isOn = Boolean(getIn(helm.values, `${feature}.enabled`));
-  // The first release named neither, so where the feature may be on, its files are in a bucket of another name.
-  if (defaultsVersion < 2 && (isOn || helm.valuesFrom?.length)) return true;
   // A key that the credentials Secret lacks would fail the release, so only a feature that is on asks for one.
   return !isOn && !bucketName.safeParse(stated?.name).success;
 }

@@ -14,8 +14,7 @@ import { REDIS_PORT, SENTINEL_PORT } from '../common/redis';
 import { claimSpec, volumeFacts } from '../common/volumes';
 import { sentinelStart } from './sentinel-start';
 
-const pinnedImage = ({ instance }: Draft, program: 'redis' | 'redis-sentinel') =>
-  `quay.io/opstree/${program}:${instance.spec.defaultsVersion < 2 ? 'v7.0.15' : 'v7.2.16'}`;
+const pinnedImage = (program: 'redis' | 'redis-sentinel') => `quay.io/opstree/${program}:v7.2.16`;
 
 const EXPORTER_IMAGE = 'quay.io/opstree/redis-exporter:v1.44.0';
 export const SENTINELS = 3;
@@ -121,7 +120,7 @@ function replicated(draft: Draft, server: Server): Address {
       ...sentinelStart(draft, `${name}-sentinel`, retained),
       clusterSize: SENTINELS,
       affinity: spreadOut(`${name}-sentinel`),
-      kubernetesConfig: { image: pinnedImage(draft, 'redis-sentinel'), redisSecret: password },
+      kubernetesConfig: { image: pinnedImage('redis-sentinel'), redisSecret: password },
       redisSentinelConfig: {
         redisReplicationName: name,
         masterGroupName: server.group,
@@ -169,7 +168,7 @@ const podOf = ({ spec }: Manifest): PodSettings => ({
 });
 
 function serverSpec(draft: Draft, server: Server, name: string) {
-  const { image = pinnedImage(draft, 'redis'), resources } = server.settings;
+  const { image = pinnedImage('redis'), resources } = server.settings;
   return {
     ...podSpec(draft),
     kubernetesConfig: { image, resources, redisSecret: passwordOf(draft) },

@@ -38,7 +38,7 @@ export function build(draft: Draft): void {
     {
       manifest: manifestOf(k8s.KubeConfigMap, {
         metadata: draft.metadata(init.name),
-        data: { [init.key]: spec.defaultsVersion < 2 ? INIT_SQL : `${INIT_SQL}${limitStatements(USER)};\n` },
+        data: { [init.key]: `${INIT_SQL}${limitStatements(USER)};\n` },
       }),
       placement: 'backends',
       retained: true,

@@ -31,7 +31,6 @@ export const percona: PostgresBackend = {
     compare,
     leftovers: (name) => `${LABEL}/cluster=${name}`,
     rotate,
-    followsDefaults: true,
     upgrade,
     restore,
   },

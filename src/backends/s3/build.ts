@@ -41,11 +41,7 @@ function compose(instance: Instance, slot: Slot): Composition {
   const { identity, endpoint, region, pathStyle } = instance.spec.objectStorage ?? {};
   const format = slot === CONNECTION ? 'rails' : slot === S3CMD ? 's3cmd' : 'registry';
   const registryBucket = format === 'registry' ? statedBucket(instance, 'registry')?.name : undefined;
-  // The changed document leaves its sealed file stale, so it waits for the newer defaults and for its chart.
-  const withoutChecksums =
-    format === 'registry' &&
-    instance.spec.defaultsVersion >= 2 &&
-    instance.version.generation >= REGISTRY_SENDS_CHECKSUMS;
+  const withoutChecksums = format === 'registry' && instance.version.generation >= REGISTRY_SENDS_CHECKSUMS;
   const stated = {
     endpoint: endpoint?.replace(/\/$/, ''),
     region,

@@ -16,16 +16,6 @@ export const hopNeeds: readonly HopNeed[] = [
     applies: (_, { objectStorage }) => objectStorage?.endpoint !== undefined,
   },
   {
-    id: 'registry-checksums',
-    since: '19.0',
-    need: "an S3 server that takes the registry's checksums",
-    action:
-      'Ceph RGW, older MinIO and others refuse them. Unless the endpoint is AWS, set defaultsVersion to 2 first, which turns them off.',
-    source: gitlabNotes(19),
-    applies: ({ domains, endpoint }, spec) =>
-      Boolean(domains.registry && endpoint) && composesRegistry(spec) && spec.defaultsVersion < 2,
-  },
-  {
     id: 'registry-driver',
     since: '19.0',
     need: "a storage document that suits the registry's new S3 driver",

@@ -21,8 +21,8 @@ export const s3: StorageBackend = {
   toolboxFlags: /^--(s3tool|s3config|aws-.+)$/,
   listBucket: (variable) => ['sh', '-c', `s3cmd ls "s3://$${variable}"`],
   hopNeeds,
-  changesRegistryDocument: ({ defaultsVersion }, from, to) =>
-    defaultsVersion >= 2 && major(from) < REGISTRY_SENDS_CHECKSUMS && major(to) >= REGISTRY_SENDS_CHECKSUMS,
+  changesRegistryDocument: (from, to) =>
+    major(from) < REGISTRY_SENDS_CHECKSUMS && major(to) >= REGISTRY_SENDS_CHECKSUMS,
   endpointOf,
   access: (spec, bucket) => ({
     url: `s3://${bucket}`,

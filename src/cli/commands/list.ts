@@ -4,7 +4,6 @@ import { prerequisitesOf } from '../../render/operators/prerequisites';
 import type { VersionMap } from '../../model/catalog';
 import { Refusal } from '../../model/diagnostics';
 import type { Facts } from '../../model/facts';
-import { NEWEST_DEFAULTS } from '../../model/schema/instance';
 import type { Selector } from '../../model/selector';
 import { hopsBetween } from '../../model/upgrade-path';
 import { eligibleVersions, gitlabMinorOf } from '../../model/versions';
@@ -67,8 +66,6 @@ function nextHop({ gitlab, chart, retired }: Facts, map: VersionMap | undefined)
 const UNUSED_SEARCH =
   'A managed Elasticsearch is unused until you have followed `gitlab-fleet plan search INSTANCE`.';
 
-const OLDER_DEFAULTS = `The newest defaultsVersion is ${NEWEST_DEFAULTS}. Moving restarts managed databases; see node_modules/gitlab-fleet/docs/defaults.md.`;
-
 function summarize({ instance, facts }: Member, map: VersionMap | undefined) {
   const { cluster, namespace, name, labels, profiles, spec } = instance;
   const backend = (role: 'postgres' | 'redis') =>
@@ -88,8 +85,6 @@ function summarize({ instance, facts }: Member, map: VersionMap | undefined) {
     newestInMap: horizonOf(map)?.newest ?? null,
     state: facts.retired ? 'retired' : facts.suspended ? 'suspended' : 'active',
     profiles,
-    defaultsVersion: spec.defaultsVersion,
-    olderDefaults: spec.defaultsVersion < NEWEST_DEFAULTS,
     backends: {
       postgres: backend('postgres'),
       redis: backend('redis'),
@@ -128,7 +123,6 @@ function footnotes(entries: readonly Entry[]): string[] {
       [`Cluster ${cluster} must already have:`, ...[...wanted].sort()].join('\n  '),
     ),
     ...new Set(entries.flatMap(({ notes }) => notes)),
-    ...(entries.some(({ olderDefaults }) => olderDefaults) ? [OLDER_DEFAULTS] : []),
   ];
 }
 
@@ -143,7 +137,6 @@ const HEADINGS = [
   'POSTGRES',
   'REDIS',
   'SEARCH',
-  'DEFAULTS',
   'STATE',
   'NEXT HOP',
   'SUPPORT',
@@ -160,7 +153,6 @@ const cells = (entry: Entry): string[] => [
   entry.backends.postgres,
   entry.backends.redis,
   entry.backends.elasticsearch ?? '-',
-  `${entry.defaultsVersion}${entry.olderDefaults ? ' (older)' : ''}`,
   entry.state,
   entry.nextHop ?? '-',
   supportCell(entry),

@@ -82,16 +82,13 @@ export const postgres = z.strictObject({
   ...replicated,
   resources: optional(
     resources,
-    "Managed: CPU and memory of each node. From `defaultsVersion` 2 the memory sizes the server's buffers.",
+    "Managed: CPU and memory of each node. The memory sizes the server's buffers.",
   ),
   pgbouncer: optional(
     z.boolean(),
     'Managed: pool connections. Migrations and backups always bypass the pooler. Default: false.',
   ),
-  version: optional(
-    z.int().min(9),
-    'The PostgreSQL major. Default: 16 up to GitLab 18.5, else 17; under `defaultsVersion` 1, 17 from GitLab 18.0.',
-  ),
+  version: optional(z.int().min(9), 'The PostgreSQL major. Default: 16 up to GitLab 18.5, else 17.'),
   storage: optional(
     storage('20Gi'),
     "Managed: each node's volume. Percona's backup repository is twice as large.",

@@ -15,8 +15,6 @@ import { secrets } from './secrets';
 import { tenancyFields } from './tenancy';
 import { backup, placement, schedule } from './workloads';
 
-export const NEWEST_DEFAULTS = 2;
-
 export const instanceSpec = z.strictObject({
   version: optional(
     z.string().min(1),
@@ -28,10 +26,7 @@ export const instanceSpec = z.strictObject({
     z.union([objectName, z.array(objectName)]),
     'A GitlabProfile, or a list of them with later ones winning.',
   ),
-  defaultsVersion: optional(
-    z.int().min(1).max(NEWEST_DEFAULTS),
-    `Which release's defaults apply, so that updating gitlab-fleet restarts no database. The newest is ${NEWEST_DEFAULTS}. Default: 1.`,
-  ),
+  defaultsVersion: optional(z.int(), 'Has no effect.'),
   ...tenancyFields,
   createNamespace: optional(z.boolean(), 'Emit the Namespace. Default: true.'),
   domains: optional(domains, 'Host names. A component without one is off.'),

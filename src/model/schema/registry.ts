@@ -17,7 +17,7 @@ const database = z.strictObject({
 export const registry = z.strictObject({
   redirect: optional(
     z.boolean(),
-    "Send clients to object storage for an image's layers, so that pulls bypass the registry's pods. Default: under `defaultsVersion` 2, true where the storage is known to be public; otherwise false.",
+    "Send clients to object storage for an image's layers, so that pulls bypass the registry's pods. Default: true where the storage is known to be public; otherwise false.",
   ),
   database: optional(database, 'The metadata database, which holds the tags in place of the bucket.'),
 });

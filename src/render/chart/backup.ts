@@ -16,13 +16,9 @@ export function backup(draft: Draft): void {
   values.copy(`${CRON}.schedule`, 'backup.schedule');
   values.copy(`${CRON}.timeZone`, 'backup.timeZone');
   const pruning = keep === undefined ? undefined : `--maximum-backups ${keep}`;
-  if (instance.spec.defaultsVersion < 2) {
-    values.set(`${CRON}.extraArgs`, pruning, 'backup.keep');
-  } else {
-    values.set(`${CRON}.extraArgs`, checkedRun(draft, pruning), 'backup.keep');
-    // Each attempt uploads an archive, and only a pod that is not restarted keeps the log that names the bucket.
-    values.set(CRON, { restartPolicy: 'Never', backoffLimit: 1 });
-  }
+  values.set(`${CRON}.extraArgs`, checkedRun(draft, pruning), 'backup.keep');
+  // Each attempt uploads an archive, and only a pod that is not restarted keeps the log that names the bucket.
+  values.set(CRON, { restartPolicy: 'Never', backoffLimit: 1 });
   // By default the chart kills a backup that is still running, and assembles it on the node's own disk.
   values.set(CRON, {
     concurrencyPolicy: 'Forbid',

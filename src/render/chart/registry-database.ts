@@ -19,7 +19,7 @@ const USED_BY = "the registry's database login";
 /** The backend has connected a managed one. What follows from the values holds however they were set. */
 export function registryDatabase(draft: Draft): void {
   const { instance, values, secrets } = draft;
-  const { registry, helm, defaultsVersion } = instance.spec;
+  const { registry, helm } = instance.spec;
   if (registry?.database) fromFields(draft);
   else if (!getIn(helm.values, DATABASE)) return;
   const sofar = values.finish();
@@ -34,9 +34,7 @@ export function registryDatabase(draft: Draft): void {
   const isOurs = getIn(final, REGISTRY_LOGIN) === undefined && canBackUp('registry', instance.version.chart);
   // Ours would beat a login in a file of values.
   const mayBeInFile = !registry?.database && sofar.valuesFrom.some(({ targetPath }) => !targetPath);
-  // A dump that fails would fail a backup that the first release's inputs have always finished.
-  const isHeldBack = !registry?.database && defaultsVersion < 2;
-  if (!isOurs || mayBeInFile || isHeldBack) return;
+  if (!isOurs || mayBeInFile) return;
   if (!database.isInUse || !toolboxCanConnect(database, final)) return;
   // The role that owns the tables can both dump and replace them.
   const password = { secret: name, backupPasswordKey: key, restorePasswordKey: key };

@@ -24,7 +24,7 @@ const SIDE_DATABASES = [
 ] as const;
 
 const OWN_LOGIN =
-  "Use the field registry.database, or set defaultsVersion to 2. The toolbox then gets the registry's own login, except in the cases listed in node_modules/gitlab-fleet/docs/registry-database.md.";
+  "Use the field registry.database. The toolbox then gets the registry's own login, except in the cases listed in node_modules/gitlab-fleet/docs/registry-database.md.";
 
 export const canBackUp = (database: keyof typeof BACKS_UP_DATABASE, chart: string): boolean =>
   satisfies(chart, BACKS_UP_DATABASE[database], { includePrerelease: true });

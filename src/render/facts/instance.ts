@@ -42,7 +42,6 @@ export function instanceFacts(
       primary: spec.geo?.primary,
       inValues: isSecondary(release) && !spec.geo?.role ? true : undefined,
     },
-    defaultsVersion: spec.defaultsVersion > 1 ? spec.defaultsVersion : undefined,
     mirror: spec.images?.mirror,
     networkPolicy: spec.networkPolicy?.enabled ? true : undefined,
     suspended: spec.suspend || emitted.suspended ? true : undefined,

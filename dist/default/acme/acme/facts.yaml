@@ -17,7 +17,6 @@ buckets:
   uploads: example-gitlab-acme-uploads
 chart: 9.11.14
 cluster: default
-defaultsVersion: 2
 domains:
   gitlab: git.acme.example.com
   kas: kas.acme.example.com

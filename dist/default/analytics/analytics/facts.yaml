@@ -16,7 +16,6 @@ buckets:
   uploads: example-gitlab-analytics-uploads
 chart: 9.11.14
 cluster: default
-defaultsVersion: 2
 domains:
   gitlab: git.analytics.example.com
   registry: registry.analytics.example.com

@@ -15,7 +15,6 @@ buckets:
   uploads: example-gitlab-factory-uploads
 chart: 9.11.14
 cluster: default
-defaultsVersion: 2
 domains:
   gitlab: git.factory.example.com
 edition: ce

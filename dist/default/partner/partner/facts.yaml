@@ -16,7 +16,6 @@ buckets:
   uploads: example-gitlab-partner-uploads
 chart: 9.5.7
 cluster: default
-defaultsVersion: 2
 domains:
   gitlab: git.partner.example.com
   registry: registry.partner.example.com

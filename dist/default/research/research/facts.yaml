@@ -70,7 +70,7 @@ stores:
       repo1:
         size: 20Gi
   redis:
-    image: quay.io/opstree/redis:v7.0.15
+    image: quay.io/opstree/redis:v7.2.16
     kind: Redis
     name: research-redis
     nodes: 1

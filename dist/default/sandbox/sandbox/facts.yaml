@@ -15,7 +15,6 @@ buckets:
   uploads: example-gitlab-sandbox-uploads
 chart: 9.11.14
 cluster: default
-defaultsVersion: 2
 domains:
   gitlab: git.sandbox.example.com
 edition: ce

@@ -15,7 +15,6 @@ buckets:
   uploads: example-gitlab-robotics-uploads
 chart: 9.11.14
 cluster: lab
-defaultsVersion: 2
 domains:
   gitlab: git.robotics.example.com
 edition: ce

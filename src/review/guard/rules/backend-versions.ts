@@ -80,7 +80,7 @@ function redisRules(old: StoreFacts, next: StoreFacts): Observation[] {
       change: transition(from, goal),
       message: `Redis ${arrow(from, goal)} is a downgrade, and cannot be relied on to load the newer dump`,
       fix: `Keep "redis.image: ${old.image ?? ''}".`,
-      fields: ['redis.image', 'defaultsVersion'],
+      fields: ['redis.image'],
     },
   ];
 }

@@ -84,7 +84,7 @@ function storeRules(role: StoreRole, before: StoreFacts, after: StoreFacts, fact
     what: `the ${title} image`,
     harm: 'its pods restart',
     fix: 'Confirm that the new image reads the data as it is, and that there is a recent backup.',
-    fields: [`${role}.image`, 'defaultsVersion', 'images.mirror'],
+    fields: [`${role}.image`, 'images.mirror'],
   };
   return [
     ...version,

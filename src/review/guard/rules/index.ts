@@ -7,7 +7,6 @@ import { about, type Finding } from '../finding';
 import { backendVersionRules } from './backend-versions';
 import { backendRules } from './backends';
 import { bucketRules, connectionRules, endpointRules, registryDocumentRules } from './buckets';
-import { defaultsRules } from './defaults';
 import { deliveryRules, retirementRules } from './lifecycle';
 import { networkRules } from './network';
 import { releaseRules, valuesFileRules } from './release';
@@ -20,7 +19,6 @@ export const findingsBetween = (before: Facts, after: Facts, map?: VersionMap): 
     ...retirementRules(before, after),
     ...versionRules(before, after, map),
     ...releaseRules(before, after),
-    ...defaultsRules(before, after),
     ...backendRules('postgres', before, after),
     ...backendRules('redis', before, after),
     ...backendRules('elasticsearch', before, after),

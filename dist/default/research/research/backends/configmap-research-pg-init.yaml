@@ -17,3 +17,4 @@ data:
     CREATE EXTENSION IF NOT EXISTS pg_trgm;
     CREATE EXTENSION IF NOT EXISTS btree_gist;
     CREATE EXTENSION IF NOT EXISTS amcheck;
+    ALTER ROLE gitlab SET statement_timeout = '60s';

@@ -46,8 +46,11 @@ spec:
     dynamicConfiguration:
       postgresql:
         parameters:
+          maintenance_work_mem: "256MB"
           max_connections: 400
           max_locks_per_transaction: 256
+          shared_buffers: "2048MB"
+          work_mem: "8MB"
   postgresVersion: 17
   users:
     - databases:

@@ -11,7 +11,7 @@ metadata:
   namespace: research
 spec:
   kubernetesConfig:
-    image: quay.io/opstree/redis:v7.0.15
+    image: quay.io/opstree/redis:v7.2.16
     redisSecret:
       key: password
       name: research-redis-auth

@@ -168,5 +168,5 @@ spec:
       storage:
         key: config
         redirect:
-          disable: true
+          disable: false
         secret: research-gitlab-registry-storage

@@ -18,7 +18,7 @@ import { unknownIn } from '../concerns';
 
 const KEEP = /--maximum-backups[ =](\d+)/;
 
-/** The newer defaults' check of a run. It skips only what is off, and so follows the features. */
+/** Our check of a run. It skips only what is off, and so follows the features. */
 const OUR_CHECK =
   /^(--skip \S+ )?2>&1 \| tee \S+ && test \$PIPESTATUS = 0 && ! grep -E '[^']*' \S+( && backup-utility --cleanup)?/;
 

@@ -15,7 +15,7 @@ const REDIRECTS = {
   rule: 'registry-redirect',
   harm: 'clients then fetch layers from object storage itself, and a pull fails for one that cannot reach it',
   fix: 'Make sure that runners and nodes can reach it and trust its certificate, or set registry.redirect to false.',
-  fields: ['registry.redirect', 'defaultsVersion'],
+  fields: ['registry.redirect'],
 };
 
 export const OBJECT_STORAGE: readonly Entry[] = [

@@ -28,7 +28,7 @@ const UNSAVED = {
   rule: 'registry-database-backup',
   harm: "backups and restores no longer cover the registry's database, without which its images have no tags",
   fix: 'Keep the login, or dump the database with each backup, as "gitlab-fleet plan backup INSTANCE" shows.',
-  fields: [REGISTRY_DATABASE, 'defaultsVersion'],
+  fields: [REGISTRY_DATABASE],
 };
 
 export const REGISTRY_DATABASE_VALUES: readonly Entry[] = [
