@@ -16,6 +16,10 @@ export const DEFAULT_JOB_IMAGE = 'ubuntu:22.04';
 export const HELPER_IMAGE =
   'registry.gitlab.com/gitlab-org/gitlab-runner/gitlab-runner-helper:x86_64-v${CI_RUNNER_VERSION}';
 
+/** The helper that runs under whichever user id OpenShift gives to a job. */
+export const OPENSHIFT_HELPER_IMAGE =
+  'registry.gitlab.com/gitlab-org/ci-cd/gitlab-runner-ubi-images/gitlab-runner-helper-ocp:x86_64-v${CI_RUNNER_VERSION}';
+
 export const hasRunner = (values: unknown): boolean => Boolean(getIn(values, `${RUNNER}.install`) ?? true);
 
 /** The namespace that the field `runner` gives to jobs. */

@@ -61,6 +61,7 @@ describe('replicated backends under Argo CD and the GitLab Operator', () => {
     ['kas', 'redis', 6379, true],
     ['hook', 'sentinel', 26379, true],
     ['search', 'search', 9300, true],
+    ['search', 'search', 9200, true],
     ['sidekiq', 'search', 9200, true],
     ['operator', 'redis', 6379, true],
     ['operator', 'sentinel', 26379, true],
@@ -154,6 +155,21 @@ test('a server with an address is reached at that address alone', () => {
   expect([may('sidekiq', 'receiver', 5432), may('sidekiq', 'outside', 5432)]).toEqual([true, false]);
 });
 
+test.each([
+  ['db.data', [true, true]],
+  ['db.data.svc.k8s.example', [true, true]],
+  ['db.data.svc', [true, false]],
+  ['db-0.db.data.svc.cluster.local', [true, false]],
+  ['db.data.example', [false, true]],
+])("%s is reached as a Service, whatever its pods' port, or outside: %j", (host, expected) => {
+  const { objects } = synthOne({
+    networkPolicy,
+    postgres: { managed: false, credentialsSecret: 'pg', host },
+  });
+  const reaches = (server, port) => allows(objects, app('sidekiq'), server, port);
+  expect([reaches(pod({}, 'data'), 6432), reaches(PARTIES.outside, 5432)]).toEqual(expected);
+});
+
 test('a port that a chart value moves is followed', () => {
   const may = judge(
     synthOne({
@@ -188,6 +204,7 @@ test.each([
     { postgres: { managed: false, credentialsSecret: 'pg', host: 'gitlab-db-rw' } },
     'gitlab-db-rw in the namespace',
   ],
+  [{ postgres: { managed: false, credentialsSecret: 'pg', host: 'db.acme' } }, 'db.acme in the namespace'],
   [{ postgres: { managed: false, credentialsSecret: 'pg' } }, 'State postgres.port'],
   [{ networkPolicy: { dns: [{ namespace: 'dns' }] } }, 'the network policies are off'],
 ])('%j is warned of', (spec, warning) => {

@@ -1,6 +1,7 @@
 import { render } from '../../src/render/render';
 import { accountOf } from '../../src/render/secrets/account';
 import { planned, PROVIDERS } from '../plans/support';
+import { onCloud } from '../support/clouds';
 import { instance, profile } from '../support/documents';
 import { allows } from '../support/policies';
 import { attempt, errorsOf, synth, synthOne } from '../support/synth';
@@ -96,6 +97,19 @@ test('a cache that has no bucket warns, unless it is turned off', () => {
   expect(values()['gitlab-runner'].runners.config).not.toContain('cache');
 });
 
+test.each([
+  [{}, ''],
+  [{ images: { mirror: 'harbor.example.com' } }, 'harbor.example.com/'],
+])("on OpenShift, with %j, jobs get the runner's helper for it and a home to write to", (spec, mirror) => {
+  const { members } = synthOn({ platform: 'openshift' }, [recent({ ...RUNNER, ...spec })]);
+  const { config } = render(members[0].instance).release.values['gitlab-runner'].runners;
+  expect(config).toContain(
+    `helper_image = "${mirror}registry.gitlab.com/gitlab-org/ci-cd/gitlab-runner-ubi-images/gitlab-runner-helper-ocp:x86_64-v`,
+  );
+  expect(config).toMatch(/"HOME=(\S+)"[^]*volumes\.empty_dir\]\]\n.*\n +mount_path = "\1"/);
+  expect(synthOne(RUNNER).values()['gitlab-runner'].runners.config).not.toMatch(/HOME|helper_image/);
+});
+
 describe('network policies', () => {
   const { objects, warnings } = synthOne(EVERYTHING);
   const job = { namespace: 'acme-jobs', labels: {} };
@@ -123,6 +137,41 @@ describe('network policies', () => {
   test("open the API server's own port to the runner alone, and warn of nothing", () => {
     expect([runner, job].map((pod) => allows(objects, pod, outside, 6443))).toEqual([true, false]);
     expect(warnings).toEqual([]);
+  });
+
+  const CLOSED_RUNNER = { ...RUNNER, networkPolicy: { enabled: true } };
+  const both = (spec, to, port) => {
+    const closed = synthOne(spec).objects;
+    return [runner, job].map((pod) => allows(closed, pod, to, port));
+  };
+
+  test("let both reach a Gateway at the port of Envoy's pods", () => {
+    const envoy = { namespace: 'envoy-gateway-system', labels: {} };
+    const routed = { ...CLOSED_RUNNER, version: '19.2', gateway: { name: 'public' } };
+    expect(both(routed, envoy, 10443)).toEqual([true, true]);
+    expect(both(CLOSED_RUNNER, envoy, 10443)).toEqual([false, false]);
+  });
+
+  test.each([
+    ['169.254.169.254', 80, onCloud('gcsidentity', {}, CLOSED_RUNNER)],
+    ['169.254.169.252', 988, onCloud('gcsidentity', {}, CLOSED_RUNNER)],
+    [
+      '169.254.170.23',
+      80,
+      { ...CLOSED_RUNNER, objectStorage: { credentialsSecret: null, region: 'eu-west-1', identity: {} } },
+    ],
+  ])('let the runner take its identity from %s:%d, and not a job', (address, port, spec) => {
+    expect(both(spec, { address }, port)).toEqual([true, false]);
+  });
+
+  test('keep the metadata service from jobs when its port is open to other hosts', () => {
+    const closed = synthOne({
+      ...CLOSED_RUNNER,
+      objectStorage: { endpoint: 'http://s3.corp.example' },
+    }).objects;
+    const reaches = (to) => allows(closed, job, to, 80);
+    expect([outside, { address: '2001:db8::1' }, { namespace: 'storage' }].every(reaches)).toBe(true);
+    expect([{ address: '169.254.169.254' }, { address: 'fd00:ec2::254' }].some(reaches)).toBe(false);
   });
 
   test("take a peer without a namespace to be in the instance's", () => {

@@ -1,14 +1,21 @@
 // NetworkPolicies as Kubernetes defines them. A party is a pod, `{namespace, labels}`, or else just an `{address}`.
-import { BlockList } from 'node:net';
+import { BlockList, isIPv6 } from 'node:net';
 
 const selects = ({ matchLabels = {} }, labels = {}) =>
   Object.entries(matchLabels).every(([key, value]) => labels[key] === value);
 
+function isIn(cidr, address) {
+  const [range, [network, bits]] = [new BlockList(), cidr.split('/')];
+  const family = isIPv6(address) ? 'ipv6' : 'ipv4';
+  if (isIPv6(network) !== isIPv6(address)) return false;
+  range.addSubnet(network, Number(bits), family);
+  return range.check(address, family);
+}
+
 function isPeer({ ipBlock, namespaceSelector, podSelector = {} }, party, home) {
   if (ipBlock) {
-    const [range, [network, bits]] = [new BlockList(), ipBlock.cidr.split('/')];
-    range.addSubnet(network, Number(bits));
-    return party.address !== undefined && range.check(party.address);
+    const holds = (cidr) => party.address !== undefined && isIn(cidr, party.address);
+    return holds(ipBlock.cidr) && !ipBlock.except?.some(holds);
   }
   if (party.namespace === undefined) return false;
   const isInNamespace = namespaceSelector

@@ -24,6 +24,7 @@ export function flows({ metadata: { name } }: Manifest): Flow[] {
   return [
     { from: 'clients', to: nodes, ports: [HTTP_PORT] },
     { from: 'operator', to: nodes, ports: [HTTP_PORT] },
-    { from: nodes, to: nodes, ports: [TRANSPORT_PORT] },
+    // A node's pre-stop hook announces its shutdown through the Service, which may lead to any node.
+    { from: nodes, to: nodes, ports: [HTTP_PORT, TRANSPORT_PORT] },
   ];
 }

@@ -7,7 +7,7 @@ import type { Resource } from '../../model/resource';
 import { RUNNER } from '../../model/runner';
 import { BUNDLED_DATA_SERVICES } from '../chart/generations';
 import type { Release } from '../sync/target';
-import { namespaceOfHost } from './links';
+import { serviceAt } from './links';
 
 const PEER_LISTS = [
   'ingressFrom',
@@ -87,7 +87,7 @@ function checkServers({ instance: { spec, namespace }, report }: Draft): void {
       warn('is custom, so the network policies do not know its server', 'Add it to networkPolicy.egressTo.');
     for (const server of destinationsOf(role, spec)) {
       const { host = '', ports, portField } = server;
-      if (namespaceOfHost(server.host, namespace) === namespace)
+      if (serviceAt(server.host, namespace)?.namespace === namespace)
         warn(`has its server ${host} in the namespace, where networkPolicy cuts it off`, OWN_POLICY);
       const isDirect = role !== 'objectStorage' || !isProxied(spec.proxy, server);
       if (portField !== undefined && isDirect && !hasExceptions)

@@ -20,6 +20,9 @@ const GEO_PEERS: Destination = { host: undefined, ports: [443] };
 const WEBHOOK_PORT = 9443;
 const ACME_SOLVER_PORT = 8089;
 
+/** Envoy Gateway's pods listen this far above a privileged port of their Service. */
+const ENVOY_PORT_SHIFT = 10_000;
+
 /** Every connection that an instance's pods take or open, but for DNS. It reads the objects as they are patched. */
 export class Network {
   private readonly pods: GitlabPods;
@@ -68,9 +71,12 @@ export class Network {
     ];
   }
 
-  /** What the pods of the runner's jobs may open. */
+  /** What the pods of the runner's jobs may open. They get signed URLs, and so need no identity from the node. */
   ofJobs(jobs: Pods): Link[] {
-    return [...this.ofCi(jobs), ...this.toListed(jobs)];
+    const buckets = destinationsOf('objectStorage', this.draft.instance.spec).filter(
+      ({ isLocal }) => !isLocal,
+    );
+    return [...this.ofCi(jobs), ...this.overHttp([jobs], buckets), ...this.toListed(jobs)];
   }
 
   private ofRunner(): Link[] {
@@ -78,16 +84,18 @@ export class Network {
     if (!spec.runner) return [];
     const labels = { ...this.pods.all.labels, app: runnerName(this.release.name, this.release.values) };
     const runner = { name: `${name}.runner`, labels };
-    return [...this.ofCi(runner), ...this.toApiServer([runner])];
+    return [...this.ofCi(runner), ...this.toObjectStorage([runner]), ...this.toApiServer([runner])];
   }
 
   /** GitLab is reached as users reach it. Behind a Service, a policy sees the controller's own port. */
   private ofCi(from: Pods): Link[] {
     const port = getIn(this.release.values, 'global.hosts.https') === false ? 80 : 443;
+    const { ingressFrom } = this.settings;
+    const mayBeEnvoy = !ingressFrom && this.pods.isOn('global.gatewayApi.enabled');
     return [
       ...links([from], ANYONE, [port]),
-      ...links([from], this.settings.ingressFrom),
-      ...this.toObjectStorage([from]),
+      ...links(mayBeEnvoy ? [from] : [], ANYONE, [port + ENVOY_PORT_SHIFT]),
+      ...links([from], ingressFrom),
       ...this.toProxy([from]),
     ];
   }

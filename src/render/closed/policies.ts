@@ -61,7 +61,7 @@ function allowing({ name, labels }: Pods, links: readonly Link[]): k8s.NetworkPo
 }
 
 /** Some clouds' name servers and node-local caches answer at a link-local address, which no selector of pods matches. */
-const ON_THE_NODE: Peer = { cidr: '169.254.0.0/16' };
+const LINK_LOCAL = '169.254.0.0/16';
 
 /** Every pod may look up names, and do nothing else. OpenShift's name servers listen on 5353. */
 function denyingTheRest({ instance: { spec, cluster } }: Draft): k8s.NetworkPolicySpec {
@@ -71,12 +71,25 @@ function denyingTheRest({ instance: { spec, cluster } }: Draft): k8s.NetworkPoli
     policyTypes: ['Ingress', 'Egress'],
     egress: [
       {
-        to: peersOf(spec.networkPolicy?.dns ?? [{ namespace }, ON_THE_NODE]),
+        to: peersOf(spec.networkPolicy?.dns ?? [{ namespace }, { cidr: LINK_LOCAL }]),
         ports: [...portsOf(ports, 'UDP'), ...portsOf(ports)],
       },
     ],
   };
 }
+
+/** The clouds' metadata services, which hand out the node's own credentials. */
+const METADATA = { ports: [80, 8080], v4: [LINK_LOCAL], v6: ['fd00:ec2::/32', 'fd20:ce::254/128'] };
+
+/** Some network plugins match no pod by its address. */
+const ANYONE_BUT_METADATA: k8s.NetworkPolicyPeer[] = [
+  { ipBlock: { cidr: '0.0.0.0/0', except: METADATA.v4 } },
+  { ipBlock: { cidr: '::/0', except: METADATA.v6 } },
+  { namespaceSelector: {} },
+];
+
+const reachesMetadata = ({ to, ports = [] }: k8s.NetworkPolicyEgressRule): boolean =>
+  !to && ports.some(({ port }) => METADATA.ports.includes(Number(port?.value)));
 
 /** Nothing reaches a job, not even another. A peer that names no namespace is in the instance's. */
 function aroundJobs(draft: Draft, network: Network): Resource[] {
@@ -87,7 +100,7 @@ function aroundJobs(draft: Draft, network: Network): Resource[] {
   const home = peerOf({ namespace: instance.namespace });
   const { egress: opened = [], ...policy } = allowing(jobs, network.ofJobs(jobs));
   const egress = [...(denyingTheRest(draft).egress ?? []), ...opened].map(({ to, ports }) => ({
-    to: to?.map((peer) =>
+    to: (reachesMetadata({ to, ports }) ? ANYONE_BUT_METADATA : to)?.map((peer) =>
       (peer.ipBlock ?? peer.namespaceSelector)
         ? peer
         : { ...peer, namespaceSelector: home.namespaceSelector },

@@ -1,11 +1,20 @@
+import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
 import { getIn } from '../../model/json';
-import { DEFAULT_JOB_IMAGE, HELPER_IMAGE, jobsNamespaceOf, RUNNER, TOKEN_KEY } from '../../model/runner';
+import {
+  DEFAULT_JOB_IMAGE,
+  HELPER_IMAGE,
+  jobsNamespaceOf,
+  OPENSHIFT_HELPER_IMAGE,
+  RUNNER,
+  TOKEN_KEY,
+} from '../../model/runner';
 import { RESTARTED_AT } from '../chart/workloads';
 import { cache } from './cache';
 import { proxying, pulling } from './closed';
 import { jobAccount, jobsResources, runnerAccount } from './jobs';
+import { home } from './openshift';
 import { secretFiles, type Share } from './share';
 import { table } from './toml';
 import { trust } from './trust';
@@ -22,7 +31,7 @@ export function runner(draft: Draft): void {
   draft.needUserSecret('runner.tokenSecret', [TOKEN_KEY], 'the runner');
   draft.resources.push(...jobsResources(instance, namespace));
   const token = secretFiles(spec.runner?.tokenSecret ?? '', { [TOKEN_KEY]: TOKEN_KEY });
-  const shares = [trust(draft, namespace), cache(draft), pulling(draft), proxying(draft)];
+  const shares = [trust(draft, namespace), home(draft), cache(draft), pulling(draft), proxying(draft)];
   const mounts = shares.flatMap((share) => share.mounts ?? []);
   const settings = {
     install: true,
@@ -47,6 +56,9 @@ function configOf({ instance }: Draft, namespace: string, shares: readonly Share
   const environment = shares.flatMap((share) =>
     Object.entries(share.environment ?? {}).map((pair) => pair.join('=')),
   );
+  // Left alone, the runner picks the helper for the node's architecture.
+  const usualHelper = instance.spec.images?.mirror && HELPER_IMAGE;
+  const helper = isOpenShift(instance.cluster) ? OPENSHIFT_HELPER_IMAGE : usualHelper;
   const lines = [
     ...table('[[runners]]', { environment: environment.length > 0 ? environment : undefined }),
     ...table('[runners.kubernetes]', {
@@ -54,8 +66,7 @@ function configOf({ instance }: Draft, namespace: string, shares: readonly Share
       service_account: jobAccount(instance),
       automount_service_account_token: false,
       image: locate(DEFAULT_JOB_IMAGE),
-      // Left alone, the runner picks the helper for the node's architecture.
-      helper_image: instance.spec.images?.mirror && locate(HELPER_IMAGE),
+      helper_image: helper && locate(helper),
     }),
     ...shares.flatMap((share) => share.toml ?? []),
   ];
