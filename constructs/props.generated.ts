@@ -165,6 +165,8 @@ type PostgresProps = {
   topology?: "standalone" | "ha" | undefined;
   /** Managed: the number of nodes under `ha`. Default: 3. */
   nodes?: number | undefined;
+  /** Managed: size `shared_buffers`, `work_mem` and `maintenance_work_mem` by the memory in `resources`. Off, they are PostgreSQL's own, which are less than GitLab requires. Default: true. */
+  tuned?: boolean | undefined;
   /** Managed: pool connections. Migrations and backups always bypass the pooler. Default: false. */
   pgbouncer?: boolean | undefined;
   /** The PostgreSQL major. Default: 16 up to GitLab 18.5, else 17. */

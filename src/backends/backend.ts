@@ -1,5 +1,6 @@
 import type { PodMonitorSpec } from '../../imports/monitoring.coreos.com';
 import type { Alert } from '../model/alert';
+import type { CostlyDefault } from '../model/costly-default';
 import type { Draft } from '../model/draft';
 import type { StoreFacts } from '../model/facts';
 import type { Destination, Flow } from '../model/flows';
@@ -71,6 +72,8 @@ export interface Kinds {
 export interface Changes {
   /** Each pattern begins with a kind. */
   readonly entries: readonly Entry[];
+  /** Those of its defaults that a running server must not be given unasked. */
+  readonly defaults: readonly CostlyDefault[];
   /** Finds the labels and annotations that the operator takes for an order, on any object. */
   readonly orders: RegExp;
   /** Finds its objects in the text of a sync tool's patch, whose effect the guard cannot work out. */

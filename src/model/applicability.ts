@@ -80,7 +80,7 @@ const onlyWithStorage = (fields: string, ...providers: StorageProvider[]): Rule 
 const RULES: readonly Rule[] = [
   ...backendRules(
     'postgres',
-    'operator name archive topology nodes pgbouncer storage resources image',
+    'operator name archive topology nodes tuned pgbouncer storage resources image',
     'credentialsSecret passwordKey host port direct',
   ),
   {

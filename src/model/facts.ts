@@ -134,6 +134,8 @@ export const factsSchema = group({
   /** The bucket in the registry's storage document, where the chart's value names another. */
   registryBucket: maybe,
   stores: z.partialRecord(storeRole, store).readonly(),
+  /** By field, each built-in default that is costly to change, or that the inputs state the field. */
+  defaults: byName(text).optional(),
 });
 
 /** What must be known of an instance to tell whether a change loses data. Read from its final objects. */

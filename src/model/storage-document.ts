@@ -18,4 +18,6 @@ export interface StorageDocument {
   skeleton(): string;
   /** What has changed, in words, since it was composed from `stated`. Another backend may have recorded that. */
   changesSince(stated: JsonMap): string[];
+  /** Those of these changes that an earlier document can do without. */
+  readonly dispensable?: readonly string[];
 }

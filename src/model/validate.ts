@@ -151,6 +151,11 @@ function describe(issue: Issue, data: unknown, schema: z.ZodType): Problem[] {
 
 function unknownField(schema: z.ZodType, parent: Path, key: string): Problem {
   const siblings = fieldsAt(schema, parent);
+  const [first = '', ...inner] = key.split('.');
+  if (inner.length > 0 && siblings.includes(first)) {
+    const fix = `A dot stands for a level: write ${inner.join('.')} under ${first}.`;
+    return { path: [...parent, key], message: 'unknown field', fix };
+  }
   const meant = nearest(key, siblings);
   const misindented =
     meant === undefined && parent.length > 0 && fieldsAt(schema, parent.slice(0, -1)).includes(key);

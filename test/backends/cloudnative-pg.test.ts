@@ -281,7 +281,6 @@ describe('the guard', () => {
     ['more nodes and a pooler', on(), on({ topology: 'ha', pgbouncer: true }), []],
     ['no pooler', on({ pgbouncer: true }), on(), []],
     ['memory, placement and a larger volume', on(), on({ resources: { requests: { memory: '4Gi' } }, storage: { size: '1Ti' } }, { placement: PLACEMENT }), []],
-    ['newer defaults', on({}, { redis: { image: 'redis:7.4' } }), on({}, { redis: { image: 'redis:7.4' }, defaultsVersion: 2 }), []],
     ['a longer archive', on(), on({ archive: { keepDays: 30 } }), []],
     ['a first archive', OFF, on(), []],
     ['fewer nodes', on({ topology: 'ha' }), on(), ['warning postgres-nodes']],

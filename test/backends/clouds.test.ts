@@ -304,9 +304,8 @@ describe('plan restore', () => {
 });
 
 describe('registry.redirect', () => {
-  const spec = (defaultsVersion, objectStorage, redirect) => ({
+  const spec = (objectStorage, redirect) => ({
     ...onCloud('none', objectStorage),
-    defaultsVersion,
     registry: { redirect },
   });
   const redirects = (...args) => !synthOne(spec(...args)).values().registry.storage.redirect.disable;
@@ -330,16 +329,16 @@ describe('registry.redirect', () => {
       'https://10.0.0.1',
       'https://172.31.0.1',
     ].map((endpoint) => [{ endpoint }, false]),
-  ])('with %j is %s under the new defaults, and off under the old', (objectStorage, expected) => {
-    expect([redirects(2, objectStorage), redirects(1, objectStorage)]).toEqual([expected, false]);
+  ])('with %j is %s', (objectStorage, expected) => {
+    expect(redirects(objectStorage)).toBe(expected);
   });
 
   test('wins where it is stated', () => {
-    expect([redirects(1, {}, true), redirects(2, PUBLIC, false)]).toEqual([true, false]);
+    expect([redirects({}, true), redirects(PUBLIC, false)]).toEqual([true, false]);
   });
 
   test('gives a warning as it turns on, and none as it turns off', () => {
-    const [off, on] = [spec(2, PUBLIC, false), spec(2, PUBLIC)];
+    const [off, on] = [spec(PUBLIC, false), spec(PUBLIC)];
     expect(summarized(compareOne(off, on))).toEqual([expect.stringMatching(/^warning registry-redirect/)]);
     expect(summarized(compareOne(on, off))).toEqual([]);
   });

@@ -81,6 +81,7 @@ const heron: PostgresBackend = {
       inPatches: /HeronDatabase/,
       restore: { path: 'rewind', isOn: Boolean },
       freeForm: ['whispers'],
+      defaults: [],
     },
     images: {
       of: (object) => ({ 'spec.image': textAt(object, 'spec.image') ?? HERON.postgres.image }),
@@ -112,7 +113,6 @@ const heron: PostgresBackend = {
     compare: ({ metadata }) => [step('Compare the heron', `heronctl show ${metadata.name}`)],
     leftovers: (name) => `heron.example/of=${name}`,
     rotate: (_, secret) => [step('Tell the heron', `heronctl reload ${secret}`)],
-    followsDefaults: true,
     upgrade: {
       title: 'the moult',
       unprepared: 'it cannot fly',

@@ -7,7 +7,7 @@ const CONSUMERS = ['webservice', 'sidekiq', 'toolbox', 'migrations', 'registry']
 describe.each(CHARTS)('chart %s', (chart) => {
   let results;
   beforeAll(async () => {
-    const spec = (cloud) => onCloud(cloud, {}, { defaultsVersion: 2 });
+    const spec = (cloud) => onCloud(cloud);
     results = await verified(Object.keys(CLOUDS).map((cloud) => onChart(chart, 'small', spec(cloud), cloud)));
   });
 

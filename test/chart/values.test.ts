@@ -63,7 +63,6 @@ describe.each(CHARTS)('chart %s', (chart) => {
       { smtp: { credentialsSecret: 'smtp', host: 'smtp.example.com', port: 587, username: 'gitlab' } },
     ],
     lone: ['small', { postgres: { operator: 'cloudnative-pg', name: 'gitlab-db', database: 'app' } }],
-    checked: ['ha', { defaultsVersion: 2 }],
     bare: ['gateway', { domains: { gitlab: 'git.bare.example.com' } }],
   };
   const names = Object.keys(variants).filter((name) => hasGateway || variants[name][0] !== 'gateway');
@@ -266,7 +265,7 @@ describe.each(CHARTS)('chart %s', (chart) => {
   });
 
   test('under the newer defaults, the Job gets its whole command and keeps the log of a failure', () => {
-    const { objects, values } = fleet.checked;
+    const { objects, values } = fleet.ha;
     const { backoffLimit, template } = named(objects, 'CronJob', 'toolbox-backup').spec.jobTemplate.spec;
     expect([backoffLimit, template.spec.restartPolicy]).toEqual([1, 'Never']);
     const [{ args, volumeMounts }] = template.spec.containers;
@@ -341,7 +340,7 @@ describe.each(CHARTS)('chart %s', (chart) => {
   if (satisfies(chart, '>=10.2')) {
     test('a feature of chart 10 that is turned on stores its files in a bucket of the instance', async () => {
       const values = { global: { appConfig: { agentPlanContent: { enabled: true } } } };
-      const { small } = await verified([onChart(chart, 'small', { defaultsVersion: 2, helm: { values } })]);
+      const { small } = await verified([onChart(chart, 'small', { helm: { values } })]);
       expect(configOf(small, 'webservice', 'gitlab.yml.erb')).toMatch(
         /agent_plan_content:\s+bucket: small-agent-plan-content\n/,
       );

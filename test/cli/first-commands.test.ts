@@ -37,15 +37,6 @@ test('list says what the cluster must already have, and that search is unused un
   ]);
 });
 
-test('list shows who is on older defaults', () => {
-  expect(cli(root, ['list']).stdout).toMatch(/ 1 \(older\) +active [^]*The newest defaultsVersion is 2/);
-  expect(json('list', '-l', 'wave')).toMatchObject([{ defaultsVersion: 1, olderDefaults: true }]);
-  const moved = tempFleet({ 'instances/a.yaml': instance({ defaultsVersion: 2 }) });
-  const { stdout } = cli(moved, ['list']);
-  expect(stdout).toMatch(/ 2 +active /);
-  expect(stdout).not.toMatch(/older|defaultsVersion/);
-});
-
 test('explain says who set a chart value, where, and over what', () => {
   expect(json('explain', 'one/gitlab', 'gitaly.storage.size').fields).toEqual([
     {

@@ -7,7 +7,7 @@ import { synthOne } from '../support/synth';
 import { folder, programs, startPostgres } from './postgres-server';
 
 const DATABASE = 'gitlabhq_production';
-const { one } = synthOne({ defaultsVersion: 2 });
+const { one } = synthOne({});
 
 const client = (program, user, args, input) =>
   run(join(programs, program), ['-h', folder, '-U', user, ...args], { input, env: { LC_ALL: 'C' } });
@@ -97,7 +97,7 @@ describe('PostgreSQL', () => {
   });
 
   test("lets GitLab's role set the timeout by the documented statement", () => {
-    const [statement] = /ALTER ROLE [^)]*/.exec(readFileSync(join(PROJECT, 'docs/defaults.md'), 'utf8'));
+    const [statement] = /ALTER ROLE [^)]*/.exec(readFileSync(join(PROJECT, 'CHANGELOG.md'), 'utf8'));
     sql('gitlab', 'ALTER ROLE gitlab RESET statement_timeout');
     expect(sql('gitlab', 'SHOW statement_timeout')).toBe('0');
     sql('gitlab', statement);

@@ -207,7 +207,7 @@ test.each([
 ])('under %s, a dependency of %s on %s is honoured: %s', (sync, from, to, isHonoured) => {
   const objectStorage = { ...instance().spec.objectStorage, endpoint: 'https://s3.test', region: 'eu' };
   const { fleet, gitlab, objects } = fleetWith(
-    { objectStorage, defaultsVersion: 2 },
+    { objectStorage },
     { 'fleet.yaml': { clusters: { main: SYNCS[sync] } } },
   );
   const others = {

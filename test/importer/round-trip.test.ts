@@ -32,7 +32,7 @@ function expectRoundTrip(spec, files = {}) {
 }
 
 test.each(Object.entries(SPECS))('the release of "%s" is imported to the same values', (_title, spec) => {
-  expectRoundTrip({ ...spec, version: '19.2', defaultsVersion: 2 });
+  expectRoundTrip({ ...spec, version: '19.2' });
 });
 
 test.each(TARGETS)('so is one under %s', (_title, cluster) => {
@@ -44,7 +44,6 @@ test('so is any mix of them, on any chart, with any values of its own', () => {
   const mixes = fc.record({
     parts: fc.shuffledSubarray(Object.values(SPECS), { minLength: 1, maxLength: 3 }),
     version: fc.constantFrom('17.11', '18.11', '19.6'),
-    defaultsVersion: fc.constantFrom(1, 2),
     own: anyValues.filter((values) => !JSON.stringify(values).includes('${')),
   });
   const holds = fc.property(mixes, ({ parts, own, ...fields }) => {

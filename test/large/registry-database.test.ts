@@ -8,7 +8,6 @@ import {
   EXTERNAL,
   inValues,
   MANAGED,
-  NEWER_DEFAULTS,
   OPERATORS,
   RAW,
   REGISTRY,
@@ -116,25 +115,21 @@ test('CloudNativePG gets a role, its database and a Secret that names the role',
 });
 
 describe("the toolbox's login", () => {
-  test.each([withDatabase(EXTERNAL), inValues(RAW, NEWER_DEFAULTS)])(
-    "is the registry's own for %j",
-    (spec) => {
-      expect(loginOf(spec)).toEqual({
-        backupUser: 'registry',
-        restoreUser: 'registry',
-        password: { secret: 'registry-db', backupPasswordKey: 'password', restorePasswordKey: 'password' },
-      });
-      expect(synthOne({ ...spec, backup }).warnings).toEqual([]);
-    },
-  );
+  test.each([withDatabase(EXTERNAL), inValues(RAW)])("is the registry's own for %j", (spec) => {
+    expect(loginOf(spec)).toEqual({
+      backupUser: 'registry',
+      restoreUser: 'registry',
+      password: { secret: 'registry-db', backupPasswordKey: 'password', restorePasswordKey: 'password' },
+    });
+    expect(synthOne({ ...spec, backup }).warnings).toEqual([]);
+  });
 
   test.each([
     withDatabase(EXTERNAL, BEFORE_DUMPS),
     withDatabase({ ...EXTERNAL, sslMode: 'verify-full' }),
     withDatabase(EXTERNAL, login({ backupUser: '' })),
-    inValues(RAW),
-    inValues({ ...RAW, ssl: { secret: 'client' } }, NEWER_DEFAULTS),
-    inValues(RAW, { ...NEWER_DEFAULTS, helm: { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] } }),
+    inValues({ ...RAW, ssl: { secret: 'client' } }),
+    inValues(RAW, { helm: { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] } }),
   ])('is not given for %j, which warns and is dumped by the plan', (spec) => {
     expect(loginOf(spec)?.password).toBeUndefined();
     expect(synthOne({ ...spec, backup }).warnings.join()).toContain('which no backup holds');
@@ -206,13 +201,8 @@ describe('the guard', () => {
     expect(between(before, withDatabase({ ...EXTERNAL, host: 'db.example.com' }, OUTSIDE))).toEqual([]);
   });
 
-  test('is quiet when the field or the newer defaults bring the login, and warns on the way back', () => {
-    const before = inValues(RAW, OUTSIDE);
-    expect(synthOne({ ...before, backup }).warnings.join()).toContain('or set defaultsVersion to 2');
-    expect(between(before, withDatabase(EXTERNAL, OUTSIDE))).toEqual([]);
-    const after = merge(before, NEWER_DEFAULTS);
-    expect(between(before, after).join()).not.toMatch(/registry-database|not-judged/);
-    expect(between(after, before)).toContainEqual(expect.stringMatching(/^warning registry-database-backup/));
+  test('is quiet when the field takes over a login that helm.values brought', () => {
+    expect(between(inValues(RAW, OUTSIDE), withDatabase(EXTERNAL, OUTSIDE))).toEqual([]);
   });
 
   test('is quiet when an upgrade brings the login, and warns when it goes', () => {
@@ -226,7 +216,7 @@ describe('the guard', () => {
 
 describe.each([
   ['the field', (spec) => withDatabase(EXTERNAL, spec)],
-  ['helm.values', (spec) => inValues(RAW, { ...NEWER_DEFAULTS, ...spec })],
+  ['helm.values', (spec) => inValues(RAW, spec)],
 ])('from %s', (_, of) => {
   test.each(Object.keys(CLUSTERS))(
     'a restore under %s stops the registry, and loads a dump if it must',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { merge } from '../../src/model/json';
 import { PROJECT, readTree } from '../support/folder';
-import { EXTERNAL, inValues, NEWER_DEFAULTS, RAW, withDatabase } from '../support/registry';
+import { EXTERNAL, inValues, RAW, withDatabase } from '../support/registry';
 
 export const MACHINES = {
   external: [
@@ -66,7 +66,7 @@ export const SPELLINGS = {
     }),
     { ingress: { provider: 'aws' }, components: { webservice: { workers: 4 } } },
   ],
-  'registry databases': [inValues(RAW, NEWER_DEFAULTS), withDatabase(EXTERNAL, NEWER_DEFAULTS)].map(nightly),
+  'registry databases': [inValues(RAW), withDatabase(EXTERNAL)].map(nightly),
   machines: [
     sized(
       raw({

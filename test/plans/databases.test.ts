@@ -3,21 +3,20 @@ import { planned, stepOf, stepsOf, titlesOf } from './support';
 const EXTERNAL = { managed: false, credentialsSecret: 'login', host: 'db.example.com' };
 
 test.each([
-  [1, '17.11', '18.2.8'],
-  [2, '17.11', '18.8.10'],
-  [2, '18.2', '18.8.10'],
-])('under defaults %d, the way from %s pins PostgreSQL 16 at %s', (defaultsVersion, version, at) => {
-  const plan = planned({ defaultsVersion, version }).upgrade('19.2');
+  ['17.11', '18.8.10'],
+  ['18.2', '18.8.10'],
+])('the way from %s pins PostgreSQL 16 at %s', (version, at) => {
+  const plan = planned({ version }).upgrade('19.2');
   const pinning = stepsOf(plan).filter(({ note }) => note?.includes('pins postgres.version to 16'));
   expect(pinning.map(({ title }) => title)).toEqual([`Move to ${at}`]);
   expect(plan.phases.at(-2).title).toBe('PostgreSQL 16 -> 17, while on GitLab 18.11.13');
 });
 
 test.each([
-  [{ version: '18.2' }, true],
+  [{ version: '18.2', postgres: { version: 17 } }, true],
   [{ version: '18.2', postgres: { ...EXTERNAL, version: 17 } }, true],
   [{ version: '18.2', postgres: EXTERNAL }, false],
-  [{ version: '18.2', defaultsVersion: 2 }, false],
+  [{ version: '18.2' }, false],
   [{ version: '18.8' }, false],
 ])('%j: that each plan with a backup says pg_dump will fail is %s', (spec, says) => {
   const of = planned(spec);

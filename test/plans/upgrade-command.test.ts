@@ -34,7 +34,7 @@ test('goes to the last patch of a stop before leaving it', () => {
 });
 
 test('makes a hop that leaves a sealed document stale, so that it can be sealed again', () => {
-  const spec = { defaultsVersion: 2, domains: { registry: 'r.example.com' }, secrets: { provider: 'sops' } };
+  const spec = { domains: { registry: 'r.example.com' }, secrets: { provider: 'sops' } };
   const moved = upgrade(withSealed({ [FILE]: instance(spec) }), 'acme', '--to', '19.2');
   expect(moved.spec().version).toBe('19.2.4');
   expect(cli(moved.root, ['synth']).stderr).toContain('secrets seal default/acme/acme');

@@ -12,16 +12,6 @@ const valuesIn = (fleet) =>
     .filter(({ kind }) => kind === 'HelmRelease')
     .map(({ spec }) => spec.values);
 
-test('one instance depends on another, which is a warning', () => {
-  const fleet = newFleet();
-  const [red, blue] = ['red', 'blue'].map((name) => new GitlabInstance(fleet, name, specOf(name)));
-  red.node.addDependency(blue);
-  const warn = jest.spyOn(console, 'warn').mockImplementation();
-  expect(valuesIn(fleet)).toHaveLength(2);
-  expect(warn.mock.calls).toEqual([[expect.stringContaining('cannot have red wait for blue')]]);
-  warn.mockRestore();
-});
-
 test('a subclass has members of its own, whatever their names', () => {
   const own = { url: 'mine', namespace: 'n', secrets: [], names: [], kind: 'team', location: 'eu' };
   class Team extends GitlabInstance {

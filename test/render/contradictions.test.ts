@@ -64,10 +64,7 @@ test.each([
   [sidekiq(['default, mailers']), {}],
   [sidekiq(['default', undefined]), {}],
   [sidekiq(['urgent', 'rest,mailers'], URGENT), {}],
-  [
-    { global: { appConfig: { agentPlanContent: { enabled: true } } } },
-    { version: '19.2', defaultsVersion: 2 },
-  ],
+  [{ global: { appConfig: { agentPlanContent: { enabled: true } } } }, { version: '19.2' }],
   [{ global: { psql: { host: 'acme-pg-ha' } } }, {}],
 ])('%j with %j does not', (values, spec) => {
   expect(warningsOf(values, spec)).toEqual([]);

@@ -1,27 +1,45 @@
 import { attempt, errorsOf, synthOne } from '../support/synth';
-import { instance } from '../support/documents';
+import { instance, profile } from '../support/documents';
 
 const EXTERNAL = { managed: false, credentialsSecret: 'login', host: 'db.example.com' };
 
+test('defaultsVersion changes nothing, and is noticed once where it is written', () => {
+  const fleetWith = (defaults) =>
+    attempt({
+      'profiles/p.yaml': profile('p', defaults),
+      'instances/a.yaml': ['red', 'blue'].map((name) => instance({ profile: 'p' }, { name })),
+    });
+  const [stated, plain] = [{ defaultsVersion: 1 }, {}].map(fleetWith);
+  expect(stated.files).toEqual(plain.files);
+  expect(stated.warnings.filter((each) => !plain.warnings.includes(each))).toEqual([
+    expect.stringMatching(
+      /^profiles\/p.yaml:\d+:\d+: warning: spec.defaults.defaultsVersion: has no effect.*$/,
+    ),
+  ]);
+});
+
+test('a field that is written with a dot, as messages name it, is told where it belongs', () => {
+  expect(errorsOf({ 'postgres.tuned': false })).toEqual([
+    expect.stringContaining('write tuned under postgres'),
+  ]);
+});
+
 describe('the default PostgreSQL major', () => {
   test.each([
-    ['17.11', 16, 16],
-    ['18.0', 17, 16],
-    ['18.5', 17, 16],
-    ['18.8', 17, 17],
-    ['19.2', 17, 17],
-  ])('of GitLab %s is %d, and from defaults 2 is %d', (version, ...majors) => {
-    const majorUnder = (defaultsVersion) =>
-      synthOne({ version, defaultsVersion }).one('PerconaPGCluster').spec.postgresVersion;
-    expect([1, 2].map(majorUnder)).toEqual(majors);
+    ['17.11', 16],
+    ['18.0', 16],
+    ['18.5', 16],
+    ['18.8', 17],
+    ['19.2', 17],
+  ])('of GitLab %s is %d', (version, major) => {
+    expect(synthOne({ version }).one('PerconaPGCluster').spec.postgresVersion).toBe(major);
   });
 
   test.each([
-    [{ version: '18.2' }, true],
-    [{ version: '18.5', defaultsVersion: 2, postgres: { version: 17 } }, true],
+    [{ version: '18.5', postgres: { version: 17 } }, true],
     [{ version: '18.5', postgres: { ...EXTERNAL, version: 17 } }, true],
     [{ version: '18.5', postgres: EXTERNAL }, false],
-    [{ version: '18.2', defaultsVersion: 2 }, false],
+    [{ version: '18.2' }, false],
     [{ version: null, helm: { version: '9.6.0' } }, false],
   ])('%j: a warning that pg_dump is too old is %s', (spec, warns) => {
     const expected = expect.stringMatching(
@@ -44,7 +62,7 @@ describe("PostgreSQL's settings", () => {
     [{ requests: { memory: 16e9 } }, '3814MB', '14MB', '476MB'],
     [{ requests: { memory: '128Gi' } }, '32768MB', '64MB', '1024MB'],
   ])('follow the memory of %j', (resources, shared_buffers, work_mem, maintenance_work_mem) => {
-    const { spec } = synthOne({ defaultsVersion: 2, postgres: { resources } }).one('PerconaPGCluster');
+    const { spec } = synthOne({ postgres: { resources } }).one('PerconaPGCluster');
     expect(spec.patroni.dynamicConfiguration.postgresql.parameters).toEqual({
       max_connections: 400,
       max_locks_per_transaction: 256,
@@ -56,14 +74,11 @@ describe("PostgreSQL's settings", () => {
 });
 
 describe('Redis', () => {
-  test.each([
-    [1, 'v7.0.15'],
-    [2, 'v7.2.16'],
-  ])('and its sentinels are under defaults %d at %s', (defaultsVersion, tag) => {
-    const { one } = synthOne({ defaultsVersion, redis: { topology: 'ha' } });
+  test('and its sentinels are at one version', () => {
+    const { one } = synthOne({ redis: { topology: 'ha' } });
     expect(
       ['RedisReplication', 'RedisSentinel'].map((kind) => one(kind).spec.kubernetesConfig.image),
-    ).toEqual([`quay.io/opstree/redis:${tag}`, `quay.io/opstree/redis-sentinel:${tag}`]);
+    ).toEqual(['quay.io/opstree/redis:v7.2.16', 'quay.io/opstree/redis-sentinel:v7.2.16']);
   });
 
   test.each([

@@ -16,10 +16,9 @@ describe('the buckets that came with chart 10', () => {
   test.each([
     ['follow the prefix', {}, OWN],
     ['are not named on chart 9', { version: '18.11' }, undefined],
-    ['follow the prefix when on, under the newer defaults', { ...enabled, defaultsVersion: 2 }, OWN],
-    ['stay where the first release left their files', enabled, undefined],
-    ['stay where a file of values may have put them', file, undefined],
-    ['keep a name from helm.values', { ...feature({ bucket: 'plans' }), defaultsVersion: 2 }, 'plans'],
+    ['follow the prefix when on', enabled, OWN],
+    ['follow the prefix beside a file of values', file, OWN],
+    ['keep a name from helm.values', feature({ bucket: 'plans' }), 'plans'],
     [
       'take a stated name',
       { ...enabled, objectStorage: { buckets: { 'agent-plan-content': 'own' } } },
@@ -30,8 +29,8 @@ describe('the buckets that came with chart 10', () => {
       { objectStorage: { bucketPrefix: 'a'.repeat(46) } },
       undefined,
     ],
-    ['ask the Secret for no key while off', { ...bySecret, defaultsVersion: 2 }, undefined],
-    ['ask it for one when on', { ...bySecret, ...enabled, defaultsVersion: 2 }, 'bucket.agent-plan-content'],
+    ['ask the Secret for no key while off', bySecret, undefined],
+    ['ask it for one when on', { ...bySecret, ...enabled }, 'bucket.agent-plan-content'],
   ])('%s', (_, spec, expected) => {
     const { values, valuesFrom = [] } = on19(spec).one('HelmRelease').spec;
     const reference = valuesFrom.find(({ targetPath }) => targetPath?.includes('agentPlanContent'));
@@ -40,14 +39,16 @@ describe('the buckets that came with chart 10', () => {
 
   test('one in use is guarded like any other', () => {
     const before = { version: '19.2', ...enabled };
-    expect(summarized(compareOne(before, { ...before, defaultsVersion: 2 }))).toContain(
-      `blocking bucket-agent-plan-content:gitlab-agent-plan-content->${OWN}`,
-    );
+    expect(
+      summarized(
+        compareOne(before, { ...before, objectStorage: { buckets: { 'agent-plan-content': 'own' } } }),
+      ),
+    ).toContain(`blocking bucket-agent-plan-content:${OWN}->own`);
   });
 });
 
 describe("the registry's checksums", () => {
-  const spec = { defaultsVersion: 2, version: '19.2', domains: { registry: 'registry.example.com' } };
+  const spec = { version: '19.2', domains: { registry: 'registry.example.com' } };
   const endpoint = 'https://s3.example.com';
 
   test.each([
@@ -55,14 +56,13 @@ describe("the registry's checksums", () => {
     ["are off with the Secret's endpoint", {}, { endpoint }, true],
     ['stay on for AWS', {}, {}, false],
     ['stay as they were on GitLab 18', { version: '18.11' }, { endpoint }, false],
-    ['stay as they were under the first defaults', { defaultsVersion: 1 }, { endpoint }, false],
   ])('%s', (_, more, keys, isOff) => {
     const { secrets } = render(synthOne({ ...spec, ...more }).members[0].instance);
     const { document } = secrets.find(({ name }) => name === 'acme-gitlab-registry-storage');
     expect(document.compose(keys).includes('\n  checksum_disabled: true\n')).toBe(isOff);
   });
 
-  test('leave stale the one sealed document that changes, until it is sealed again', () => {
+  test('give a warning for the one sealed document that changes, until it is sealed again', () => {
     const fleet = (version) => ({
       'instances/acme.yaml': instance({
         ...spec,
@@ -71,10 +71,12 @@ describe("the registry's checksums", () => {
         secrets: { provider: 'sops' },
       }),
     });
-    expect(attempt({ ...withSealed(fleet('18.11')), ...fleet('19.2') }).errors).toEqual([
-      expect.stringMatching(/registry-storage.yaml is stale: the registry's checksum.*secrets seal/s),
-    ]);
-    expect(attempt(withSealed(fleet('19.2'))).errors).toEqual([]);
+    expect(attempt({ ...withSealed(fleet('18.11')), ...fleet('19.2') }).warnings).toContainEqual(
+      expect.stringMatching(
+        /registry-storage.yaml would be better sealed again: the registry's checksum.*secrets seal/s,
+      ),
+    );
+    expect(attempt(withSealed(fleet('19.2'))).warnings.join()).not.toContain('sealed again');
   });
 });
 
@@ -112,7 +114,6 @@ describe('the address that agents are told', () => {
 test('the guard knows what the fleet itself changes on the way to 19.5, but not an address of your own', () => {
   const at = (version, more) => ({
     version,
-    defaultsVersion: 2,
     backup: { schedule: '@daily', keep: 7 },
     domains: { registry: 'registry.example.com', kas: 'kas.example.com' },
     ...more,

@@ -1,45 +1,46 @@
-import { findingsBetween } from '../../src/review/guard/rules';
-import { instance, profile } from '../support/documents';
-import { built, compare, compareOne, summarized } from './compare';
+import { instance } from '../support/documents';
+import { against, built, compareOne, summarized, values } from './compare';
 
 const [OLD, NEW] = ['v7.0.15', 'v7.2.16'].map((tag) => `quay.io/opstree/redis:${tag}`);
-const EXTERNAL = { managed: false, credentialsSecret: 'login', host: 'db.example.com' };
-const move = (from, to, before = {}, after = before) =>
-  summarized(compareOne({ ...before, defaultsVersion: from }, { ...after, defaultsVersion: to }));
 
-test('moving forward warns of both restarts', () => {
-  expect(move(1, 2)).toEqual(['warning defaults-version:1->2', `warning redis-image:${OLD}->${NEW}`]);
-});
+describe('after a release whose default Redis was another', () => {
+  const earlier = new Map(
+    [...built([instance()]).files].map(([path, text]) => [path, text.replaceAll(NEW, OLD)]),
+  );
+  const found = (spec) => summarized(against(earlier, built([instance(spec)])));
 
-test('the findings point at the layer that moved', () => {
-  const fleet = (defaults) => ({
-    'profiles/p.yaml': profile('p', defaults),
-    'instances/a.yaml': instance({ profile: 'p' }),
+  test('the same inputs block', () => {
+    expect(found({})).toEqual(['blocking defaults:redis.image']);
   });
-  const { risks } = compare(fleet({}), fleet({ defaultsVersion: 2 }));
-  expect(risks.map(({ field }) => field)).toEqual(Array(2).fill('spec.defaults.defaultsVersion'));
+
+  test('a stated image is an edit like any other', () => {
+    expect(found({ redis: { image: OLD } })).toEqual([]);
+    expect(found({ redis: { image: NEW } })).toEqual([`warning redis-image:${OLD}->${NEW}`]);
+  });
 });
 
-test('with external backends there is nothing to say', () => {
-  expect(move(1, 2, { version: '18.2', postgres: EXTERNAL, redis: EXTERNAL })).toEqual([]);
+test('a file of values may have put a bucket to use under the name that the chart gives it', () => {
+  const fleet = built([
+    instance({ version: '19.2', helm: { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] } }),
+  ]);
+  const unnamed = (text) => text.replace(/^ +agentPlanContent:\n.*\n|^.*agent-plan-content: .*\n/gm, '');
+  const { risks } = against(new Map([...fleet.files].map(([path, text]) => [path, unnamed(text)])), fleet);
+  expect(risks.filter(({ severity }) => severity === 'blocking')).toMatchObject([
+    { rule: 'defaults', fix: expect.stringContaining('.agent-plan-content: gitlab-agent-plan-content') },
+  ]);
 });
+
+const registryAt = (endpoint) => ({ domains: { registry: 'r.example.com' }, objectStorage: { endpoint } });
 
 test.each([
-  [1, 2, 17, 16],
-  [2, 1, 16, 17],
-])('on GitLab 18.2, %d -> %d blocks until PostgreSQL %d is stated', (from, to, present, other) => {
-  const spec = { version: '18.2', redis: { image: NEW } };
-  const warning = `warning defaults-version:${from}->${to}`;
-  expect(move(from, to, spec)).toEqual([warning, `blocking postgres-major:${present}->${other}`]);
-  expect(move(from, to, spec, { ...spec, postgres: { version: present } })).toEqual([warning]);
-});
-
-test('going back blocks until the Redis image is stated', () => {
-  const { risks } = compareOne({ defaultsVersion: 2 }, {});
-  expect(risks.filter(({ severity }) => severity === 'blocking')).toMatchObject([
-    { rule: 'redis-downgrade', change: '7.2->7.0', fix: `Keep "redis.image: ${NEW}".` },
-  ]);
-  expect(move(2, 1, {}, { redis: { image: NEW } })).toEqual(['warning defaults-version:2->1']);
+  ['a stated image goes', { redis: { image: OLD } }, {}],
+  ['a mirror comes', {}, { images: { mirror: 'mirror.example.com' } }],
+  ['PostgreSQL is tuned', { postgres: { tuned: false } }, {}],
+  ['backups are no longer off', { backup: { enabled: false } }, {}],
+  ['a toolbox comes', values({ gitlab: { toolbox: { enabled: false } } }), {}],
+  ['the storage becomes public', registryAt('https://minio'), registryAt('https://s3.example.com')],
+])('an edit by which %s is not put down to the defaults', (_, before, after) => {
+  expect(compareOne(before, after).risks.map(({ rule }) => rule)).not.toContain('defaults');
 });
 
 test.each([
@@ -58,11 +59,4 @@ test.each([
 test('a Redis that is replaced loads no dump', () => {
   const { risks } = compareOne({ redis: { image: NEW } }, { redis: { topology: 'ha' } });
   expect(risks.map(({ rule }) => rule)).toEqual(['redis-replaced']);
-});
-
-test('leaving defaults that only a newer release knows blocks', () => {
-  const [{ facts }] = built([instance({ defaultsVersion: 2 })]).members;
-  expect(findingsBetween({ ...facts, defaultsVersion: 99 }, facts)).toMatchObject([
-    { severity: 'blocking', rule: 'defaults-version' },
-  ]);
 });

@@ -32,8 +32,7 @@ test.each([
   ['18.11', '19.2', {}, []],
   ['18.11', '19.2', { ...postgres, ...redis }, ['postgres-17', 'redis-7']],
   ['19.2', '18.11', postgres, []],
-  ['18.11', '19.2', registry, ['registry-checksums']],
-  ['18.11', '19.2', { ...registry, defaultsVersion: 2 }, []],
+  ['18.11', '19.2', registry, []],
   [
     '18.11',
     '19.2',
@@ -83,11 +82,10 @@ test('the plan has each need once, before the hop that brings it', () => {
 });
 
 test.each([
-  [2, 'sops', true],
-  [1, 'sops', false],
-  [2, 'external-secrets', false],
-])('with defaults %d and %s, the hop to 19 seals again: %s', (defaultsVersion, provider, seals) => {
-  const plan = planned({ ...registry, defaultsVersion, secrets: { provider } }).upgrade();
+  ['sops', true],
+  ['external-secrets', false],
+])('with %s, the hop to 19 seals again: %s', (provider, seals) => {
+  const plan = planned({ ...registry, secrets: { provider } }).upgrade();
   expect(stepOf(plan, 'Move to 19.2').commands.join().includes('secrets seal')).toBe(seals);
 });
 

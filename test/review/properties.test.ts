@@ -89,32 +89,25 @@ test('following upgrade from any version to any later one visits every stop, and
     .map((two) => two.sort((a, b) => a - b));
   const longest = [0, VERSIONS.length - 1];
   fc.assert(
-    fc.property(
-      ends,
-      fc.boolean(),
-      fc.boolean(),
-      fc.constantFrom(1, 2),
-      ([first, last], byChart, managed, defaultsVersion) => {
-        const [from, to] = [VERSIONS[first], VERSIONS[last]];
-        const spec = {
-          defaultsVersion,
-          ...(byChart ? { version: null, helm: { version: CHARTS[from] } } : { version: from }),
-          postgres: managed ? {} : { managed: false, credentialsSecret: 'pg', host: 'db.example.com' },
-        };
-        const { visited, blocked } = follow(spec, to);
-        const stops = VERSIONS.slice(first + 1, last).filter((version) => STOPS.includes(version));
-        expect(visited).toEqual([...stops, to].map((version) => CHARTS[version]));
-        // The major upgrade of a managed database is no edit of upgrade's, and is the one thing to accept.
-        const startsOn16 = first < VERSIONS.indexOf(defaultsVersion === 1 ? '18.0.6' : '18.8.10');
-        expect(blocked).toEqual(managed && startsOn16 && to > '19' ? ['postgres-major'] : []);
-      },
-    ),
+    fc.property(ends, fc.boolean(), fc.boolean(), ([first, last], byChart, managed) => {
+      const [from, to] = [VERSIONS[first], VERSIONS[last]];
+      const spec = {
+        ...(byChart ? { version: null, helm: { version: CHARTS[from] } } : { version: from }),
+        postgres: managed ? {} : { managed: false, credentialsSecret: 'pg', host: 'db.example.com' },
+      };
+      const { visited, blocked } = follow(spec, to);
+      const stops = VERSIONS.slice(first + 1, last).filter((version) => STOPS.includes(version));
+      expect(visited).toEqual([...stops, to].map((version) => CHARTS[version]));
+      // The major upgrade of a managed database is no edit of upgrade's, and is the one thing to accept.
+      const startsOn16 = first < VERSIONS.indexOf('18.8.10');
+      expect(blocked).toEqual(managed && startsOn16 && to > '19' ? ['postgres-major'] : []);
+    }),
     {
       seed: 3,
       numRuns: 40,
       examples: [
-        [longest, false, true, 1],
-        [longest, true, true, 2],
+        [longest, false, true],
+        [longest, true, true],
       ],
     },
   );

@@ -15,7 +15,7 @@ const fromConfigMap = (targetPath) => ({
 
 const HA = SHAPES.ha('acme');
 const EXTERNAL = SHAPES.external('acme');
-const NEWEST = { ...HA, defaultsVersion: 2, version: '19.2', postgres: { ...HA.postgres, version: 17 } };
+const NEWEST = { ...HA, version: '19.2', postgres: { ...HA.postgres, version: 17 } };
 const STORE = { secrets: { store: { name: 'vault' } } };
 const PRAEFECT = at('global.praefect.enabled', true);
 const BUNDLED_POSTGRES = {
@@ -224,22 +224,12 @@ test.each([
   ['18.11', '19.2', 17],
   ['19.2', '19.5', 17],
 ])('the hop from %s to %s leaves nothing unaccounted for', (from, to, major) => {
-  for (const defaultsVersion of [1, 2]) {
-    const base = merge(HA, {
-      version: from,
-      defaultsVersion,
-      postgres: { version: major },
-      ingress: { className: 'traefik' },
-    });
-    expect(found(base, { version: to }).filter((finding) => !finding.startsWith('warning'))).toEqual([]);
-  }
-});
-
-test.each(Object.keys(SYNCS))('under %s the newer defaults only warn', (sync) => {
-  expect(found({ ...NEWEST, defaultsVersion: 1 }, { defaultsVersion: 2 }, [SYNCS[sync]])).toEqual([
-    'warning defaults-version',
-    'warning redis-image',
-  ]);
+  const base = merge(HA, {
+    version: from,
+    postgres: { version: major },
+    ingress: { className: 'traefik' },
+  });
+  expect(found(base, { version: to }).filter((finding) => !finding.startsWith('warning'))).toEqual([]);
 });
 
 test.each([

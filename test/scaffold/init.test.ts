@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
-import { NEWEST_DEFAULTS } from '../../src/model/schema/instance';
 import { cli, output, PROJECT, readTree, run, tempFolder, writeFiles } from '../support/folder';
 
 const URL = 'git+https://git.example.com/gitlab-fleet.git';
@@ -39,10 +38,6 @@ describe('a new fleet', () => {
     const { 'cdk8s.yaml': config, ...inputs } = files;
     expect(config).not.toContain('imports');
     expect(cli(tempFolder(inputs), ['synth'])).toMatchObject({ status: 0, stderr: '' });
-  });
-
-  test.each(['development', 'staging', 'production'])('has the newest defaults in the profile %s', (name) => {
-    expect(parse(files[`profiles/${name}.yaml`]).spec.defaults.defaultsVersion).toBe(NEWEST_DEFAULTS);
   });
 
   test('names a schema of the installed package in each input', () => {

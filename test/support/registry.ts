@@ -22,8 +22,5 @@ export const RAW = {
 
 export const OPERATORS = { percona: {}, 'cloudnative-pg': { postgres: { operator: 'cloudnative-pg' } } };
 
-/** Under which a database in `helm.values` is backed up as that of the field is. */
-export const NEWER_DEFAULTS = { defaultsVersion: 2 };
-
 /** The last minor whose toolbox is known not to dump it. */
 export const BEFORE_DUMPS = { version: '18.9' };

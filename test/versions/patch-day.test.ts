@@ -20,9 +20,7 @@ const map = (spec = {}) =>
   });
 const fleetOf = (specs, spec) => ({
   [MAP]: map(spec),
-  'instances/all.yaml': Object.entries(specs).map(([name, each]) =>
-    instance({ defaultsVersion: 2, ...each }, { name }),
-  ),
+  'instances/all.yaml': Object.entries(specs).map(([name, each]) => instance(each, { name })),
 });
 const chart = (version) => ({ version: null, helm: { version } });
 const json = (root, ...args) => JSON.parse(cli(root, [...args, '--format', 'json']).stdout);

@@ -11,6 +11,7 @@ import {
   warns,
 } from '../../model/rulings';
 import type { Changes } from '../backend';
+import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
 import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
 import { archiverOf } from './archive';
 
@@ -64,6 +65,7 @@ export const changes: Changes = {
   // It recovers only into a new Cluster.
   restore: undefined,
   freeForm: ['connectionParameters'],
+  defaults: POSTGRES_DEFAULTS,
   entries: [
     harmless(
       '{Cluster,Database,Pooler,ObjectStore,ScheduledBackup}.metadata.labels',

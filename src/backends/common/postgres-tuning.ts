@@ -5,15 +5,16 @@ import type { Settings } from '../../model/settings';
 const REFERENCE_MEMORY = '8Gi';
 
 /** PostgreSQL's settings for the whole server. A change of `shared_buffers` restarts it. */
-export function serverParameters({ postgres: { resources } }: Settings) {
+export function serverParameters({ postgres: { resources, tuned = true } }: Settings) {
+  // Loading GitLab's schema runs out of locks at the default of 64.
+  const capacity = { max_connections: 400, max_locks_per_transaction: 256 };
+  if (!tuned) return capacity;
   // Kubernetes takes a lone limit for the request too.
   const memory = resources?.requests?.memory ?? resources?.limits?.memory ?? REFERENCE_MEMORY;
   const share = (divisor: number, least: number, most = Infinity) =>
     `${Math.min(Math.max(Math.floor(amount(String(memory)) / 2 ** 20 / divisor), least), most)}MB`;
   return {
-    max_connections: 400,
-    // Loading GitLab's schema runs out of locks at the default of 64.
-    max_locks_per_transaction: 256,
+    ...capacity,
     shared_buffers: share(4, 128),
     work_mem: share(1024, 8, 64),
     maintenance_work_mem: share(32, 64, 1024),

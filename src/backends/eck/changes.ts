@@ -6,6 +6,7 @@ export const changes: Changes = {
   inPatches: /kind\W+Elasticsearch/,
   restore: undefined,
   freeForm: [],
+  defaults: [],
   entries: [
     harmless('Elasticsearch.metadata.labels'),
     ...under('Elasticsearch.spec', [

@@ -14,7 +14,7 @@ import { REDIS_PORT, SENTINEL_PORT } from '../common/redis';
 import { claimSpec, volumeFacts } from '../common/volumes';
 import { sentinelStart } from './sentinel-start';
 
-const pinnedImage = (program: 'redis' | 'redis-sentinel') => `quay.io/opstree/${program}:v7.2.16`;
+export const pinnedImage = (program: 'redis' | 'redis-sentinel') => `quay.io/opstree/${program}:v7.2.16`;
 
 const EXPORTER_IMAGE = 'quay.io/opstree/redis-exporter:v1.44.0';
 export const SENTINELS = 3;

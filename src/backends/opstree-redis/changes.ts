@@ -1,6 +1,9 @@
+import type { CostlyDefault } from '../../model/costly-default';
+import { sourceOf } from '../../model/images';
 import { textAt } from '../../model/json';
 import { changesMirror, harmless, notJudged, ruled, type Test, under } from '../../model/rulings';
 import type { Changes } from '../backend';
+import { pinnedImage } from './build';
 import { isCacheName } from './cache';
 
 const isOfCache: Test = ({ old }) => isCacheName(textAt(old, 'metadata.name') ?? '');
@@ -8,12 +11,30 @@ const isOfCache: Test = ({ old }) => isCacheName(textAt(old, 'metadata.name') ??
 const changesOnlyTheSize: Test = ({ before, after }) =>
   new Set([before, after].map((text) => String(text).replace(/^maxmemory \d+\n/, ''))).size === 1;
 
+const IMAGE: CostlyDefault = {
+  fields: ['redis.image'],
+  is: pinnedImage('redis'),
+  cost(facts) {
+    const [from, to] = facts.map(({ stores, mirror }) => {
+      const image = stores?.redis?.image;
+      return image && mirror ? (sourceOf(mirror, image) ?? image) : image;
+    });
+    if (!from || !to || from === to) return undefined;
+    return {
+      harm: `Redis restarts with the image ${to}`,
+      keep: { 'redis.image': from },
+      rules: ['redis-image'],
+    };
+  },
+};
+
 /** Labels are not among the harmless: the operator turns them into selectors, which cannot change. */
 export const changes: Changes = {
   orders: /opstreelabs/,
   inPatches: /kind\W+Redis/,
   restore: undefined,
   freeForm: [],
+  defaults: [IMAGE],
   entries: [
     ruled('{Redis,RedisReplication}.spec.kubernetesConfig.image', changesMirror),
     // No fact records the cache, which keeps nothing.

@@ -39,6 +39,8 @@ export function documentOf(format: Format, stated: StorageFacts): StorageDocumen
     compose: from,
     template: () => templateFor(stated),
     skeleton: () => from(PLACEHOLDERS),
+    // Only some servers refuse the checksums.
+    dispensable: [STATED_FIELDS.checksums],
     changesSince(recorded) {
       const earlier = record.safeParse(recorded).data;
       if (!earlier) return ['the kind of storage'];

@@ -13,7 +13,7 @@ const EXAMPLES = `
 Examples:
   gitlab-fleet init my-fleet
   gitlab-fleet init --ci github --dist-by ci
-  gitlab-fleet init my-fleet --from git+https://git.example.com/tools/gitlab-fleet.git#v0.1.0`;
+  gitlab-fleet init my-fleet --from git+https://git.example.com/tools/gitlab-fleet.git#v0.2.0`;
 
 export function register(program: Command): void {
   program

@@ -84,6 +84,10 @@ export const postgres = z.strictObject({
     resources,
     "Managed: CPU and memory of each node. The memory sizes the server's buffers.",
   ),
+  tuned: optional(
+    z.boolean(),
+    "Managed: size `shared_buffers`, `work_mem` and `maintenance_work_mem` by the memory in `resources`. Off, they are PostgreSQL's own, which are less than GitLab requires. Default: true.",
+  ),
   pgbouncer: optional(
     z.boolean(),
     'Managed: pool connections. Migrations and backups always bypass the pooler. Default: false.',

@@ -12,6 +12,7 @@ import { operatorsFor } from '../operators/catalog';
 import { namedStore } from '../secrets/stores';
 import { writtenByOwn } from '../secrets/written';
 import type { Release } from '../sync/target';
+import { defaultsFacts } from './defaults';
 import { releaseFacts } from './release';
 
 /** Reads the facts from the final objects, so that no override or patch escapes them. */
@@ -30,6 +31,9 @@ export function instanceFacts(
   const store = namedStore(instance);
   const provider = spec.objectStorage?.provider;
   const registryBucket = registryBucketIn(needs);
+  const stores = Object.fromEntries(
+    resources.flatMap(({ store, manifest }) => (store ? [[store.role, store.read(manifest)]] : [])),
+  );
   return {
     format: FACTS_FORMAT,
     cluster: cluster.name,
@@ -65,9 +69,8 @@ export function instanceFacts(
     storageProvider: provider === DEFAULT_PROVIDER ? undefined : provider,
     endpoint: backendOf('objectStorage', spec).endpointOf(spec),
     registryBucket: registryBucket === release.buckets.registry ? undefined : registryBucket,
-    stores: Object.fromEntries(
-      resources.flatMap(({ store, manifest }) => (store ? [[store.role, store.read(manifest)]] : [])),
-    ),
+    stores,
+    defaults: defaultsFacts(instance, stores),
   };
 }
 

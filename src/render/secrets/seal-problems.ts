@@ -3,7 +3,7 @@ import { isComposed, type SecretNeed } from '../../model/secret-needs';
 import { readSealed, SEAL_FORMAT, type SealRecord } from './sealed-file';
 
 interface SealProblem {
-  readonly state: 'missing' | 'damaged' | 'newer' | 'unencrypted' | 'incomplete' | 'stale';
+  readonly state: 'missing' | 'damaged' | 'newer' | 'unencrypted' | 'incomplete' | 'stale' | 'dated';
   readonly message: string;
 }
 
@@ -32,9 +32,11 @@ export function problemOf(
       message: 'has changed since documents were composed from it, so those are stale',
     };
   const changed = changesSince(record, need);
-  return changed.length > 0
-    ? { state: 'stale', message: `is stale: ${changed.join(', ')} changed` }
-    : undefined;
+  if (changed.length === 0) return undefined;
+  const what = `${changed.join(', ')} changed`;
+  return isComposed(need) && changed.every((each) => need.document.dispensable?.includes(each))
+    ? { state: 'dated', message: `would be better sealed again: ${what}` }
+    : { state: 'stale', message: `is stale: ${what}` };
 }
 
 function changesSince({ from, stated = {} }: SealRecord, need: SecretNeed): string[] {

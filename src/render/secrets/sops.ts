@@ -38,14 +38,15 @@ export function sops(draft: Draft, needs: readonly SecretNeed[], values: FinalVa
     if (saved === undefined && !mustBeSealed(need)) return [];
     const text = saved && normalized(saved);
     const problem = problemOf(text, need, namespace, isSource(need, needs));
+    const isUsable = !problem || problem.state === 'dated';
     if (problem)
       report(
-        'error',
+        isUsable ? 'warning' : 'error',
         need.field,
         `secrets/${path} ${problem.message}`,
         fixFor(problem, need, instance, lacksInput),
       );
-    return sealedSecret(draft, need, problem ? '' : (text ?? ''));
+    return sealedSecret(draft, need, isUsable ? (text ?? '') : '');
   });
 }
 

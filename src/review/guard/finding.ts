@@ -16,6 +16,8 @@ export interface Observation {
   readonly fields: readonly string[];
   /** The differences that it is about, where no rule of their own describes them. */
   readonly differences?: readonly string[];
+  /** The rules whose findings it takes the place of, for good or while it blocks. */
+  readonly standsFor?: Readonly<Record<'always' | 'untilAccepted', readonly string[]>>;
 }
 
 export interface Finding extends Observation {

@@ -11,6 +11,7 @@ import { causeInCluster, causeOf } from './cause';
 import { about, ANY_INSTANCE, type Finding, findingId } from './finding';
 import { findingsBetween } from './rules';
 import { recall } from './history';
+import { withoutRepeats } from './rules/defaults';
 import { hopNeedRules } from './rules/hop-needs';
 import { geoRules } from './rules/geo';
 import { removalRules, unreadableRules } from './rules/lifecycle';
@@ -57,9 +58,8 @@ export function guard(fleet: Build, baseline: Baseline, pairs: readonly Pair[]):
       ...findingsOf(pair),
       ...about(pair.id, [...(memory.findings.get(pair.id) ?? []), ...(ofGeo.get(pair.id) ?? [])]),
     ];
-    return [...found, ...about(pair.id, ledger.ofInstance(pair, found))].map((finding) =>
-      asRisk(finding, pair.after?.instance, reasons),
-    );
+    const all = [...found, ...about(pair.id, ledger.ofInstance(pair, found))];
+    return withoutRepeats(all.map((finding) => asRisk(finding, pair.after?.instance, reasons)));
   });
   const ofClusters = fleet.clusters.flatMap((cluster) => {
     const found = ofInstances.filter(({ instance }) => instance.startsWith(`${cluster.name}/`));

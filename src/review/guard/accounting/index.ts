@@ -4,6 +4,7 @@ import { groupBy } from '../../../model/group-by';
 import { type Baseline, homeOf, type Pair } from '../baseline';
 import type { Observation } from '../finding';
 import { type LastRun, recalling } from '../history';
+import { defaultsRules } from '../rules/defaults';
 import { overrideRules } from '../rules/overrides';
 import { account } from './account';
 import { differencesIn } from './differences';
@@ -108,6 +109,7 @@ export class Ledger {
       revisions,
       facts.map(({ releaseName = '' }) => releaseName),
     );
-    return [...overrides, ...account(differences, { id, facts, found: [...found, ...overrides] })];
+    const own = [...defaultsRules(facts, differences), ...overrides];
+    return [...own, ...account(differences, { id, facts, found: [...found, ...own] })];
   }
 }

@@ -1,0 +1,3 @@
+clusters:
+  default:
+    sync: flux
