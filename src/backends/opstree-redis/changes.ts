@@ -14,12 +14,13 @@ const changesOnlyTheSize: Test = ({ before, after }) =>
 const IMAGE: CostlyDefault = {
   fields: ['redis.image'],
   is: pinnedImage('redis'),
-  cost(facts) {
+  cost(facts, at) {
     const [from, to] = facts.map(({ stores, mirror }) => {
       const image = stores?.redis?.image;
       return image && mirror ? (sourceOf(mirror, image) ?? image) : image;
     });
-    if (!from || !to || from === to) return undefined;
+    const isApplied = at('{Redis,RedisReplication}.spec.kubernetesConfig.image').length > 0;
+    if (!isApplied || !from || !to || from === to) return undefined;
     return {
       harm: `Redis restarts with the image ${to}`,
       keep: { 'redis.image': from },

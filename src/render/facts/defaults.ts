@@ -4,12 +4,13 @@ import type { Facts, StoreRole } from '../../model/facts';
 import type { Instance } from '../../model/instance';
 import { getIn } from '../../model/json';
 import { BUCKET_CLASSES, BUCKET_VALUES, hasBucket, NEWER_BUCKETS } from '../../model/schema/object-storage';
+import { CRON } from '../chart/backup';
 
 const BACKUP: CostlyDefault = {
-  fields: ['backup.enabled', 'backup.schedule', 'helm.values.gitlab.toolbox.backups.cron.enabled'],
+  fields: ['backup.enabled', 'backup.schedule', `helm.values.${CRON}.enabled`],
   is: 'nightly',
-  cost: ([before, after]) =>
-    !before.backups && after.backups && !after.retired
+  cost: ([before, after], at) =>
+    !before.backups && after.backups && at(`values.${CRON}.enabled`).length > 0
       ? {
           harm: 'a nightly backup starts, which copies every bucket to a scratch volume and then to the backups bucket',
           keep: { 'backup.enabled': false },

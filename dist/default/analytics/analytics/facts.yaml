@@ -16,6 +16,15 @@ buckets:
   uploads: example-gitlab-analytics-uploads
 chart: 9.11.14
 cluster: default
+defaults:
+  backup.enabled: stated
+  objectStorage.buckets.agent-plan-content: like the others
+  objectStorage.buckets.ci-catalog-bundles: like the others
+  postgres.archive.enabled: to the bucket
+  postgres.tuned: by its memory
+  postgres.version: what the toolbox can dump
+  redis.image: quay.io/opstree/redis:v7.2.16
+  registry.redirect: where public
 domains:
   gitlab: git.analytics.example.com
   registry: registry.analytics.example.com

@@ -16,6 +16,11 @@ buckets:
   uploads: example-gitlab-partner-uploads
 chart: 9.5.7
 cluster: default
+defaults:
+  backup.enabled: stated
+  objectStorage.buckets.agent-plan-content: like the others
+  objectStorage.buckets.ci-catalog-bundles: like the others
+  registry.redirect: where public
 domains:
   gitlab: git.partner.example.com
   registry: registry.partner.example.com
