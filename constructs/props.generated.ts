@@ -434,15 +434,17 @@ type BackupStorageProps = {
 };
 
 type BackupProps = {
-  /** Run GitLab's backup on a schedule. Default: true where a schedule is set. */
+  /** Run GitLab's backup on a schedule. Default: true, but with no `schedule` false for a standby, a Geo secondary, `objectStorage.custom`, or `helm.values` that switch the CronJob or turn the toolbox off. */
   enabled?: boolean | undefined;
   /** When, in five cron fields. Default: `0 2 * * *`. */
   schedule?: string | undefined;
   /** The schedule's time zone. Default: the cluster's. */
   timeZone?: string | undefined;
-  /** How many backups stay in the bucket. Default: all. */
+  /** How many complete backups of this database stay in the bucket. Default: 7, or all where a schedule is stated. */
   keep?: number | undefined;
-  /** The scratch volume in which a backup is assembled. Its size is required with `gitaly.external`. */
+  /** A certificate in PEM. Each backup carries the Rails keys and SSH host keys, encrypted to it. */
+  recipient?: string | undefined;
+  /** The scratch volume in which a backup is assembled. State its size with `gitaly.external`. */
   storage?: BackupStorageProps | undefined;
 };
 

@@ -1,4 +1,5 @@
 import { major, valid } from 'semver';
+import { CRON } from '../model/backup-defaults';
 import { type Catalog, usable } from '../model/catalog';
 import { releaseKindOf } from '../model/clusters';
 import { type Diagnostic, Refusal } from '../model/diagnostics';
@@ -74,6 +75,7 @@ function startingFields(
     postgres: custom,
     redis: custom,
     objectStorage: custom,
+    backup: wanted.at(`${CRON}.enabled`) ? undefined : { enabled: false },
     secrets: { provider: 'existing' },
     helm: { version: version === undefined ? live.chart : undefined, releaseName: live.name },
   };
@@ -157,6 +159,7 @@ export function importRelease(original: LiveRelease, catalog: Catalog, placement
     ...NOTES.droppedPatches(droppedPatches),
     ...NOTES.files(files, wanted.overridingIn(best.rendered.values.values).map(formatPath)),
     ...NOTES.gaps(best.gaps.map(({ path }) => formatPath(path))),
+    ...NOTES.noBackup(!best.rendered.facts.backups && best.rendered.facts.geo?.role !== 'secondary'),
     ...NOTES.unread(unread),
     ...NOTES.ownAuthority(wanted.ownAuthority),
     ...NOTES.otherSettings(original.otherSettings),

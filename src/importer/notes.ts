@@ -80,6 +80,12 @@ export const NOTES = {
       text: `The pods trusted the chart's self-signed CA unasked, so global.certificates.customCAs now names ${secret ?? ''}. Remove that when the chart no longer signs your certificate.`,
     }),
 
+  noBackup: (takesNone: boolean) =>
+    when<Note>(takesNone, {
+      severity: 'note',
+      text: 'The release has no scheduled backup, and so this instance has none. Once it is adopted, set backup.enabled to true.',
+    }),
+
   otherSettings: (paths: readonly string[]) => [
     ...listing(
       'error',

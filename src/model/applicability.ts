@@ -245,7 +245,7 @@ const RULES: readonly Rule[] = [
     fix: 'Set smtp.credentialsSecret, or remove it for a relay without login.',
   },
   {
-    fields: under('backup', 'schedule timeZone keep storage'),
+    fields: under('backup', 'schedule timeZone keep recipient storage'),
     applies: ({ backup }) => backup?.enabled === true,
     message: 'has no effect, because backups are off',
     fix: 'Set backup.enabled to true, or remove it.',

@@ -1,5 +1,6 @@
+import { backupDefaults } from './backup-defaults';
 import type { InstanceSpec } from './schema/instance';
-import { GITALY_SIZE, scratchSize } from './scratch-size';
+import { GITALY_SIZE } from './scratch-size';
 import { pgDumpMajorOf } from './versions';
 
 /** The lowest tier. Some defaults follow from what the tiers above say, so those are passed in. */
@@ -31,11 +32,7 @@ export function builtInDefaults(written: InstanceSpec, name: string, chart: stri
     },
     elasticsearch: { managed: false as boolean, nodes: 1, version: '8.19.0', storage: { size: '20Gi' } },
     gitaly: { storage: { size: GITALY_SIZE } },
-    backup: {
-      enabled: Boolean(written.backup?.schedule),
-      schedule: '0 2 * * *',
-      storage: { size: scratchSize(written) },
-    },
+    backup: backupDefaults(written),
     ingress: { enabled: written.gateway === undefined },
     ssh: { service: written.domains?.ssh === undefined ? 'ClusterIP' : 'LoadBalancer', port: 22 },
     secrets: { provider: 'external-secrets' },

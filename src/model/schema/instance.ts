@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { elasticsearch, postgres, redis } from './backends';
+import { backup } from './backup';
 import { closedNetworkFields } from './closed-network';
 import { objectName, optional } from './common';
 import { geo } from './geo';
@@ -13,7 +14,7 @@ import { registry } from './registry';
 import { runner } from './runner';
 import { secrets } from './secrets';
 import { tenancyFields } from './tenancy';
-import { backup, placement, schedule } from './workloads';
+import { placement, schedule } from './workloads';
 
 export const instanceSpec = z.strictObject({
   version: optional(

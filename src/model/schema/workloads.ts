@@ -1,6 +1,6 @@
 import { CronExpressionParser } from 'cron-parser';
 import * as z from 'zod';
-import { count, labels, labelValue, optional, qualifiedName, storage } from './common';
+import { labels, labelValue, optional, qualifiedName } from './common';
 
 const succeeds = (attempt: () => unknown): boolean => {
   try {
@@ -35,17 +35,6 @@ export const timeZone = z
       succeeds(() => Intl.DateTimeFormat('en', { timeZone: name })),
     'Give an IANA time zone such as Europe/Berlin.',
   );
-
-export const backup = z.strictObject({
-  enabled: optional(z.boolean(), "Run GitLab's backup on a schedule. Default: true where a schedule is set."),
-  schedule: optional(schedule, 'When, in five cron fields. Default: `0 2 * * *`.'),
-  timeZone: optional(timeZone, "The schedule's time zone. Default: the cluster's."),
-  keep: optional(count, 'How many backups stay in the bucket. Default: all.'),
-  storage: optional(
-    storage("twice that of all of Gitaly's volumes"),
-    'The scratch volume in which a backup is assembled. Its size is required with `gitaly.external`.',
-  ),
-});
 
 const toleration = z
   .strictObject({

@@ -1,7 +1,8 @@
+import { CRON } from '../../model/backup-defaults';
 import type { Draft } from '../../model/draft';
 import { bucketsInBackups } from './backup-buckets';
 
-export const CRON = 'gitlab.toolbox.backups.cron';
+export { CRON };
 
 /** What the toolbox prints for a bucket that it cannot list. It then goes on, and exits 0. */
 export const BUCKET_PASSED_OVER = 'Skipping backup of';

@@ -80,7 +80,7 @@ function checkExternal({ report, instance: { spec, tiers } }: Draft, final: Fina
   if (spec.backup.enabled && !isSized) {
     const message = `keeps repositories outside the cluster, so the ${spec.backup.storage.size} in which a backup is assembled is only a guess`;
     const fix =
-      'Set backup.storage.size to twice the size of the repositories, the database and the buckets.';
-    report(severity, field, message, fix);
+      'Set backup.storage.size to twice the size of the repositories and the database, and three times that of the buckets.';
+    report('warning', field, message, fix);
   }
 }
