@@ -398,7 +398,7 @@ type RegistryDatabaseProps = {
   database?: string | undefined;
   /** External: the role, which must own the database. Default: registry. */
   username?: string | undefined;
-  /** External: libpq's `sslmode`. Default: the chart's own, disable. */
+  /** External: libpq's `sslmode`. Default: prefer. */
   sslMode?: "disable" | "allow" | "prefer" | "require" | "verify-ca" | "verify-full" | undefined;
 };
 

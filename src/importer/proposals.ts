@@ -149,7 +149,7 @@ const registryDatabase: Proposer = (wanted) => {
   const names = {
     database: at('name'),
     username: at('user'),
-    sslMode: at('sslmode'),
+    sslMode: at('sslmode') ?? 'disable',
     enabled: at('enabled'),
   };
   return [field(REGISTRY_DATABASE, { ...server(wanted, REGISTRY_DATABASE, 'password'), ...names })];

@@ -11,7 +11,7 @@ const database = z.strictObject({
   ...external(5432),
   database: optional(identifier, 'External: the database. Default: registry.'),
   username: optional(identifier, 'External: the role, which must own the database. Default: registry.'),
-  sslMode: optional(sslMode, "External: libpq's `sslmode`. Default: the chart's own, disable."),
+  sslMode: optional(sslMode, "External: libpq's `sslmode`. Default: prefer."),
 });
 
 export const registry = z.strictObject({

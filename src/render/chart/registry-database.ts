@@ -69,6 +69,7 @@ function fromFields(draft: Draft): void {
   setAddress(draft, DATABASE, DATABASE, POSTGRES_PORT);
   values.copy(`${DATABASE}.password.secret`, SECRET);
   values.set(`${DATABASE}.password.key`, passwordKey, `${DATABASE}.passwordKey`);
-  values.copy(`${DATABASE}.sslmode`, `${DATABASE}.sslMode`);
+  // The chart's own default turns TLS off, even where the server offers it.
+  values.set(`${DATABASE}.sslmode`, fields.sslMode ?? 'prefer', `${DATABASE}.sslMode`);
   draft.needUserSecret(SECRET, [passwordKey], USED_BY);
 }

@@ -11,6 +11,10 @@ const readsTheSame: Test = ({ old, next, path }) => {
   return getIn(from, key) !== undefined && getIn(from, key) === getIn(to, key);
 };
 
+/** Where TLS fails, it connects as it did before. */
+const triesTls: Test = ({ old, after }) =>
+  registryDatabaseIn(old)?.sslMode === 'disable' && after === 'prefer';
+
 /** The toolbox signs in as the registry does, so whatever there is to say has been said of that. */
 const followsTheRegistry: Test = ({ next }) => {
   const { isInUse, user, secret, key } = registryDatabaseIn(next) ?? {};
@@ -33,6 +37,7 @@ const UNSAVED = {
 
 export const REGISTRY_DATABASE_VALUES: readonly Entry[] = [
   harmless(`${REGISTRY_DATABASE}.{configure,port,user,sslmode,password.{secret,key}}`, readsTheSame),
+  harmless(`${REGISTRY_DATABASE}.sslmode`, triesTls),
   harmless(REGISTRY_LOGIN, followsTheRegistry),
   warns(UNSAVED, REGISTRY_LOGIN, isTakenAway),
 ];
