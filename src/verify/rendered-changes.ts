@@ -5,7 +5,8 @@ import { ChartUnavailable } from '../repo/charts/store';
 import type { Baseline, Pair } from '../review/guard/baseline';
 import type { Change, ObjectChange } from '../review/report/changes';
 import { about, type Finding, type Observation } from '../review/guard/finding';
-import { asRisk, reasonsIn, type Risk, staleAcceptances, type Verdict } from '../review/guard/verdict';
+import { withAcceptances } from '../review/guard/acceptance';
+import { asRisk, type Risk, staleAcceptances, type Verdict } from '../review/guard/verdict';
 import { causesOf } from '../review/guard/rendered/causes';
 import { Comparison } from '../review/guard/rendered/comparison';
 import {
@@ -152,11 +153,10 @@ export async function withRenderedChanges<Given extends Verdict & { readonly cha
     ),
   );
 
-  const reasons = reasonsIn(fleet);
   const found = subjects.flatMap(({ id, member }) =>
-    (outcomes.get(id)?.findings ?? []).map((finding) => asRisk(finding, member?.instance, reasons)),
+    (outcomes.get(id)?.findings ?? []).map((finding) => asRisk(finding, member?.instance)),
   );
-  const risks = [...report.risks, ...found];
+  const risks = [...report.risks, ...withAcceptances(found, fleet, baseline)];
   const changes = report.changes.map((change) => {
     const { lines = [], objects = [] } = outcomes.get(change.subject) ?? {};
     const meaning = [...change.meaning, ...lines.map((text) => ({ text }))];

@@ -129,6 +129,69 @@ test('a repository that git cannot read is an error', () => {
   expect(() => tripped(root, '18.2')).toThrow('The baseline cannot be read');
 });
 
+describe('a HEAD that cannot be read is never taken for a new fleet', () => {
+  const objectOf = (root) => git(root, 'rev-parse', 'HEAD').replace(/^../, '.git/objects/$&/');
+  test.each([
+    ['its branch is an empty file', () => ({ '.git/refs/heads/main': '' })],
+    ['its branch is garbage', () => ({ '.git/refs/heads/main': 'damaged\n' })],
+    ['its branch is lost', () => ({ '.git/refs/heads/main': null })],
+    ['its commit is lost', (root) => ({ [objectOf(root)]: null })],
+    ['it names a commit that is not there', () => ({ '.git/HEAD': `${'1'.repeat(40)}\n` })],
+  ])('when %s', (_how, damage) => {
+    const root = repository(at('18.2'));
+    writeFiles(root, damage(root));
+    expect(() => tripped(root, '18.1')).toThrow('The baseline cannot be read');
+  });
+
+  test('when another repository lies around it', () => {
+    const root = join(repository(at('18.1'), 'other'), 'inner');
+    renameSync(repository(at('18.2')), root);
+    writeFiles(root, { '.git/HEAD': '' });
+    expect(() => tripped(root, '18.1')).toThrow('The baseline cannot be read');
+  });
+});
+
+describe('with no remote, a side branch', () => {
+  const sized = (size) => acme({ gitaly: { storage: { size } } });
+  function shrunk(trunk, fleetFile = {}) {
+    const root = repository({ ...sized('100Gi'), 'fleet.yaml': fleetFile });
+    git(root, 'branch', '--move', trunk);
+    git(root, 'switch', '--quiet', '--create', 'side');
+    deploy(root, { ...sized('50Gi'), 'fleet.yaml': fleetFile });
+    commit(root);
+    return root;
+  }
+  const check = (root) => review(loadFleet(root, []), { strict: true }).risks.map(({ rule }) => rule);
+
+  test.each([['main'], ['master'], ['live', { clusters: { default: { source: { branch: 'live' } } } }]])(
+    'is compared with %s',
+    (trunk, fleetFile = {}) => {
+      const root = shrunk(trunk, fleetFile);
+      expect(check(root)).toEqual(['gitaly-size']);
+      git(root, 'switch', '--quiet', '--detach');
+      expect(check(root)).toEqual(['gitaly-size']);
+    },
+  );
+
+  test('has no baseline where the deployed branch cannot be told, unless it is the only one', () => {
+    const root = shrunk('trunk');
+    expect(() => check(root)).toThrow('Set source.branch');
+    git(root, 'branch', '--quiet', '--delete', 'trunk');
+    expect(check(root)).toEqual([]);
+  });
+});
+
+test.each(['text', 'markdown', 'json'])(
+  'a diff as %s gives no verdict without the deployed branch',
+  (format) => {
+    const { origin, clone } = branchWith('18.1');
+    git(clone, 'push', '--quiet', 'origin', 'hops');
+    const { stdout } = cli(cloneOf(origin, '--depth=1', '--branch=hops'), ['diff', '--format', format]);
+    expect(stdout).toContain('git fetch --unshallow');
+    expect(stdout).not.toMatch(/No changes|no risks/);
+  },
+);
+
 test('before the first commit, every instance is new', () => {
   const root = tempFolder();
   git(root, 'init', '--quiet');

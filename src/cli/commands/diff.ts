@@ -77,7 +77,12 @@ async function diff(wanted: string | undefined, options: Options, command: Comma
       : await againstBaseline(fleet, member, options);
 
   if (format === 'json')
-    printJson({ baseline: report.baseline, ...verdictJson(report), changes: report.changes });
+    printJson({
+      baseline: report.baseline,
+      doubt: report.doubt,
+      ...verdictJson(report),
+      changes: report.changes,
+    });
   else print(format === 'markdown' ? reportMarkdown(report) : reportText(report, wantsColour()));
   if (against !== undefined && report.risks.some(blocks)) process.exitCode = 1;
 }
@@ -96,6 +101,7 @@ async function againstBaseline(
   const isWanted = (id: string) => !member || id === member.instance.id;
   const report = {
     baseline: baseline.title,
+    doubt: baseline.doubt,
     // What befalls its cluster, such as an older operator, befalls the instance.
     risks: risks.filter(({ instance }) => isWanted(instance) || instance === member?.instance.cluster.name),
     staleAcceptances: member ? [] : staleAcceptances,

@@ -32,12 +32,15 @@ export class Git {
    * folder that is meant, where that does not exist.
    */
   static around(folder: string, below = ''): Git | undefined {
-    return repositoryOf(folder) ? new Git(folder, below) : undefined;
+    const repository = repositoryOf(folder);
+    return repository === undefined ? undefined : new Git(folder, below, dirname(repository));
   }
 
   private constructor(
     private readonly folder: string,
     below: string,
+    /** Git would pass over a repository that it cannot read, and take one around it. */
+    private readonly ceiling: string,
   ) {
     const questions = ['--is-shallow-repository', '--show-object-format', '--show-toplevel', '--show-prefix'];
     const [shallow, hash = '', top = '', prefix = ''] = this.must(['rev-parse', ...questions])
@@ -79,9 +82,21 @@ export class Git {
     return new Map(Array.from(entries, ([, id = '', path = '']) => [path.slice(folder.length), id]));
   }
 
-  /** The commits up to `last` that changed a folder, newest first. A merged branch's own were never deployed. */
-  commitsChanging(last: string, folder: string): string[] {
-    const args = ['rev-list', '--first-parent', last, '--', folder || '.'];
+  /** The id of one file in each of the commits that has it. Its path is given from `top`. */
+  blobsAt(commits: readonly string[], path: string): (string | undefined)[] {
+    if (path.startsWith('../')) return [];
+    const names = commits.map((commit) => `${commit}:${path}\n`).join('');
+    const lines = this.must(['cat-file', '--batch-check'], names).toString().split('\n');
+    return lines.map((line) => /^(\w+) blob /.exec(line)?.[1]);
+  }
+
+  bytesOf(blob: string): Buffer {
+    return this.must(['cat-file', 'blob', blob]);
+  }
+
+  /** The commits up to `last` that changed any of the folders, newest first. A merged branch's own were never deployed. */
+  commitsChanging(last: string, ...folders: string[]): string[] {
+    const args = ['rev-list', '--first-parent', last, '--', ...folders.map((folder) => folder || '.')];
     return this.must(['-C', this.top, ...args])
       .toString()
       .split('\n')
@@ -132,7 +147,7 @@ export class Git {
     const { GIT_DIR, GIT_WORK_TREE, ...env } = process.env;
     const result = spawnSync('git', ['--literal-pathspecs', ...args], {
       cwd: this.folder,
-      env,
+      env: { ...env, GIT_CEILING_DIRECTORIES: this.ceiling },
       input,
       maxBuffer: Infinity,
     });

@@ -22,7 +22,9 @@ export function historyOf(
 ): History {
   const versions = baselines.flatMap((deployed) => {
     const wanted = new Set(ids.filter((id) => deployed.covers(id)));
-    return (wanted.size > 0 ? replacedFacts(git, deployed.commit, deployed.folder, members) : [])
+    return (
+      wanted.size > 0 ? replacedFacts(git, staysOf(git, deployed.commit, deployed.folder, members)) : []
+    )
       .map((version) => ({ ...version, id: homeOf(version.path) ?? '' }))
       .filter(({ id }) => wanted.has(id));
   });
@@ -57,16 +59,36 @@ function filesBefore(git: Git, versions: readonly Version[]): Map<string, string
   return new Map(blobs.map(([path], index) => [path, texts[index] ?? '']));
 }
 
-/** Newest first, and on through the folders that the fleet has moved from. */
-function replacedFacts(git: Git, commit: string, folder: string, members: ReadonlySet<string>): Version[] {
-  const commits = git.commitsChanging(commit, folder);
-  const own = git.replacedIn(commits, folder, `*/*/*/${FACTS_FILE}`).map((each) => ({ ...each, folder }));
+/** The time that the fleet's `dist/` spent in one folder. */
+interface Stay {
+  readonly folder: string;
+  readonly last: string;
+  /** The commits that changed it there, newest first. */
+  readonly commits: readonly string[];
+}
+
+/** From the folder that it has in `last`, back through those that the fleet has moved from. */
+export function staysOf(git: Git, last: string, folder: string, members: ReadonlySet<string>): Stay[] {
+  const commits = git.commitsChanging(last, folder);
   const first = commits.at(-1);
   const parent = first && git.commitOf(`${first}^`);
   const former = parent && formerDist(git, parent, members);
-  if (!former) return own;
-  const left = [...git.blobsUnder(parent, former)]
-    .filter(([path]) => path === `${homeOf(path) ?? ''}/${FACTS_FILE}`)
-    .map(([path, blob]) => ({ path, blob, by: first, folder: former }));
-  return [...own, ...left, ...replacedFacts(git, parent, former, members)];
+  return [{ folder, last, commits }, ...(former ? staysOf(git, parent, former, members) : [])];
+}
+
+/** Newest first. A move replaces all that it leaves. */
+function replacedFacts(git: Git, stays: readonly Stay[]): Version[] {
+  return stays.flatMap(({ folder, last, commits }, index) => {
+    const move = stays[index - 1]?.commits.at(-1);
+    const left =
+      move === undefined
+        ? []
+        : [...git.blobsUnder(last, folder)]
+            .filter(([path]) => path === `${homeOf(path) ?? ''}/${FACTS_FILE}`)
+            .map(([path, blob]) => ({ path, blob, by: move }));
+    return [...left, ...git.replacedIn(commits, folder, `*/*/*/${FACTS_FILE}`)].map((each) => ({
+      ...each,
+      folder,
+    }));
+  });
 }

@@ -6,6 +6,7 @@ import { type Base, BASE_VARIABLE, defaultBase, namedBase } from './commit';
 import { DIST } from '../dist';
 import { Git } from './git';
 import { type Deployed, historyOf } from './history';
+import { mergesOf, type Tracked } from './merges';
 import { formerDist } from './moves';
 import type { LoadedFleet } from '../load';
 
@@ -18,22 +19,27 @@ export interface BaselineOptions {
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
+const pathFrom = (folder: string, file: string): string => relative(folder, file).replaceAll(sep, '/');
+
 /** `dist/` as it is deployed, as far as git can tell. The number of git processes does not grow with the fleet. */
 export function openBaseline(
-  { root, clusters, members }: LoadedFleet,
+  { root, clusters, members, fleetFile }: LoadedFleet,
   { base, strict }: BaselineOptions = {},
 ): Baseline {
   const ref = base ?? process.env[BASE_VARIABLE];
   // A link or a submodule may put dist/ elsewhere than it seems to be.
   const dist = join(root, DIST);
-  const git = isFolder(dist) ? Git.around(realpathSync(dist)) : Git.around(realpathSync(root), `${DIST}/`);
-  const ids = new Set(members.map(({ instance }) => instance.id));
-  if (ref) {
-    if (!git)
-      throw new Refusal(`The baseline ${ref} cannot be read, because ${root} is not in a git repository.`);
-    return inGit(git, [{ ...namedBase(git, ref), covers: () => true }], ids);
-  }
+  const realDist = isFolder(dist) ? realpathSync(dist) : join(realpathSync(root), DIST);
+  const git = isFolder(dist) ? Git.around(realDist) : Git.around(realpathSync(root), `${DIST}/`);
+  if (!git && ref)
+    throw new Refusal(`The baseline ${ref} cannot be read, because ${root} is not in a git repository.`);
   if (!git) return onDisk(dist, `${DIST}/ on disk`);
+  const tracked: Tracked = {
+    git,
+    ids: new Set(members.map(({ instance }) => instance.id)),
+    fleetFile: fleetFile && pathFrom(realDist, realpathSync(join(root, fleetFile.source.locate([]).file))),
+  };
+  if (ref) return inGit(tracked, [{ ...namedBase(git, ref), covers: () => true }]);
 
   const branchOf = new Map(clusters.map(({ name, spec }) => [name, spec.source?.branch]));
   const bases = [...new Set(branchOf.values())].map((branch): Covering => {
@@ -48,7 +54,7 @@ export function openBaseline(
     };
     return { ...found, covers };
   });
-  const committed = inGit(git, bases, ids);
+  const committed = inGit(tracked, bases);
   if (committed.paths.size > 0 || !git.isIgnored()) return committed;
   return onDisk(dist, `${DIST}/ on disk, which git ignores`);
 }
@@ -66,7 +72,8 @@ function distAt(git: Git, commit: string, ids: ReadonlySet<string>) {
     : { folder, blobs: git.blobsUnder(commit, folder) };
 }
 
-function inGit(git: Git, bases: readonly Covering[], ids: ReadonlySet<string>): Baseline {
+function inGit(tracked: Tracked, bases: readonly Covering[]): Baseline {
+  const { git, ids } = tracked;
   const deployed = bases.flatMap(({ commit, covers }) =>
     commit === undefined ? [] : { commit, covers, ...distAt(git, commit, ids) },
   );
@@ -74,6 +81,7 @@ function inGit(git: Git, bases: readonly Covering[], ids: ReadonlySet<string>): 
   const title = [...new Set(bases.map((each) => each.title))].join(' and ');
   return {
     title: blobs.size > 0 ? title : `${title}, which has no ${DIST}/`,
+    doubt: bases.find(({ doubt }) => doubt)?.doubt,
     paths: new Set([...blobs.keys()].filter((path) => path.endsWith('.yaml'))),
     holds: (path, text) => blobs.get(path) === git.blobOf(text),
     read: (paths) => {
@@ -81,6 +89,12 @@ function inGit(git: Git, bases: readonly Covering[], ids: ReadonlySet<string>): 
       return new Map(paths.map((path, index) => [path, texts[index] ?? '']));
     },
     history: (wanted) => historyOf(git, deployed, ids, wanted),
+    merges: (subjects) =>
+      deployed.flatMap((each) =>
+        mergesOf(tracked, each, subjects, (commit) =>
+          inGit(tracked, [{ commit, title, covers: each.covers }]),
+        ),
+      ),
   };
 }
 
@@ -88,7 +102,7 @@ function onDisk(folder: string, title: string): Baseline {
   const entries = isFolder(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
   const paths = entries
     .filter((entry) => entry.isFile() && entry.name.endsWith('.yaml'))
-    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll(sep, '/'));
+    .map(({ parentPath, name }) => pathFrom(folder, join(parentPath, name)));
   const textOf = (path: string) => readFileSync(join(folder, path), 'utf8');
   return {
     title,

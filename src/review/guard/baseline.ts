@@ -7,6 +7,8 @@ import { parseFacts } from './facts-file';
 export interface Baseline {
   /** As shown to people, such as `origin/main (1a2b3c4d)`. */
   readonly title: string;
+  /** Why it may not be what is deployed, and how to get that. */
+  readonly doubt?: string;
   readonly paths: ReadonlySet<string>;
   /** Whether one of `paths` has this text. Much cheaper than reading it. */
   holds(path: string, text: string): boolean;
@@ -14,6 +16,19 @@ export interface Baseline {
   read(paths: readonly string[]): ReadonlyMap<string, string>;
   /** What came before it, where git can tell. Call it once for many instances. */
   history?(ids: readonly string[]): History;
+  /** The commits up to it that may have changed these instances or clusters, the newest first. */
+  merges?(subjects: readonly string[]): Merge[];
+}
+
+/** A commit of a deployed branch. */
+export interface Merge {
+  readonly title: string;
+  /** The content of its `fleet.yaml`. */
+  readonly fleetFile: unknown;
+  /** Whether an instance or a cluster follows this branch. */
+  covers(subject: string): boolean;
+  /** `dist/` before and after it. Nothing where a shallow clone ends. */
+  sides(): readonly [Baseline, Baseline] | undefined;
 }
 
 /** A `facts.yaml` that a commit has replaced or removed. */
@@ -32,13 +47,18 @@ export interface History {
   filesBeside(facts: readonly FormerFacts[]): ReadonlyMap<string, string>;
 }
 
-/** An instance in the baseline, in the fleet, or in both. */
-export interface Pair {
+/** An instance in the baseline, in a later `dist/`, or in both. */
+export interface FactsPair {
   readonly id: string;
   readonly before?: Facts;
-  readonly after?: Member;
+  readonly after?: Pick<Member, 'facts'>;
   /** What is wrong with the baseline's facts, where it has the instance but there is no `before`. */
   readonly problem?: string;
+}
+
+/** The same where the later side is the fleet. */
+export interface Pair extends FactsPair {
+  readonly after?: Member;
 }
 
 const HOME = /^[^/]+\/[^/]+\/[^/]+(?=\/)/;
@@ -49,7 +69,7 @@ export const homeOf = (path: string): string | undefined => HOME.exec(path)?.[0]
 const factsPath = (id: string): string => `${id}/${FACTS_FILE}`;
 
 /** Every instance on either side. Only facts that differ are read, so `before` is otherwise `after.facts` itself. */
-export function pairUp({ members, files }: Build, baseline: Baseline): Pair[] {
+export function pairUp({ members, files }: Pick<Build, 'members' | 'files'>, baseline: Baseline): Pair[] {
   const byId = new Map(members.map((member) => [member.instance.id, member]));
   const homes = new Set<string>();
   const strays: string[] = [];

@@ -2,7 +2,7 @@ import type { VersionMap } from '../../model/catalog';
 import type { Facts } from '../../model/facts';
 import { getIn, keysOf, type Path, withValue } from '../../model/json';
 import { BUCKET_CLASSES } from '../../model/schema/object-storage';
-import type { Baseline, FormerFacts, History, Pair } from './baseline';
+import type { Baseline, FormerFacts, History, FactsPair } from './baseline';
 import { parseFacts } from './facts-file';
 import type { Observation } from './finding';
 import { findingsBetween } from './rules';
@@ -96,7 +96,7 @@ export interface Memory {
   readonly lastRuns: ReadonlyMap<string, LastRun>;
 }
 
-export function recall(pairs: readonly Pair[], baseline: Baseline, map: VersionMap | undefined): Memory {
+export function recall(pairs: readonly FactsPair[], baseline: Baseline, map: VersionMap | undefined): Memory {
   const arrivals = pairs.flatMap(({ id, before, after, problem }) => {
     if (!after || problem !== undefined || before === after.facts) return [];
     const arrival = { id, before, after: after.facts };

@@ -14,7 +14,8 @@ import { valueDifferences } from '../guard/accounting/differences';
 import { fieldChanges } from './fields';
 import { about } from '../guard/finding';
 import { findingsOnAdopting, unguardedFacts } from '../guard/rules';
-import { asRisk, reasonsIn } from '../guard/verdict';
+import { withAcceptances } from '../guard/acceptance';
+import { asRisk } from '../guard/verdict';
 import { versionMeaning } from '../guard/meaning';
 import { postRendererRules } from '../guard/rules/overrides';
 import { findRelease, type Given, type LiveRelease } from '../live-release';
@@ -57,7 +58,6 @@ export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, 
   // A tool that keeps no record of the release does not mind where the old one is.
   const { keepsHelmRecord } = deployerOf(instance.cluster);
   const before = releaseFacts(keepsHelmRecord ? live : { ...live, storageNamespace: undefined });
-  const reasons = reasonsIn(fleet);
   const compared = ({
     name,
     namespace,
@@ -94,7 +94,10 @@ export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, 
   } as const;
   return {
     baseline: file,
-    risks: findings.map((finding) => asRisk(finding, instance, reasons)),
+    risks: withAcceptances(
+      findings.map((finding) => asRisk(finding, instance)),
+      fleet,
+    ),
     staleAcceptances: [],
     changes: fields.length > 0 ? [change] : [],
   };

@@ -13,6 +13,8 @@ import { count, oneLine } from '../wording';
 /** All that `diff` has to say. */
 export interface Report extends Verdict {
   readonly baseline: string;
+  /** Why the baseline may not be what is deployed. */
+  readonly doubt?: string;
   readonly changes: readonly Change[];
 }
 
@@ -125,7 +127,8 @@ function objectLines(own: readonly Alike[]): string[] {
 }
 
 /** The whole report in a sentence. */
-export function summaryOf({ baseline, changes, risks }: Report): string {
+export function summaryOf({ baseline, doubt, changes, risks }: Report): string {
+  if (doubt !== undefined) return `No verdict, since only changes against ${baseline} can be shown: ${doubt}`;
   if (changes.length + risks.length === 0) return `No changes against ${baseline}.`;
   const instances = new Set([
     ...changes.flatMap(({ scope, subject }) => (scope === 'instance' ? subject : [])),

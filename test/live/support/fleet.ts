@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
@@ -85,7 +86,8 @@ export class LiveFleet {
 
   accept(ids) {
     const cluster = { ...this.tool.settings(this.url), chart: { repository: this.charts } };
-    const acceptedRisks = ids.map((id) => ({ id, reason: 'On purpose.' }));
+    // A reason accepts its change once, and a story may make it again.
+    const acceptedRisks = ids.map((id) => ({ id, reason: `On purpose, in ${randomUUID()}.` }));
     writeFiles(this.root, { 'fleet.yaml': { clusters: { default: cluster }, acceptedRisks } });
   }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Files } from '../../../render/output/files';
 import { groupBy } from '../../../model/group-by';
-import { type Baseline, homeOf, type Pair } from '../baseline';
+import { type Baseline, homeOf, type FactsPair } from '../baseline';
 import type { Observation } from '../finding';
 import { type LastRun, recalling } from '../history';
 import { defaultsRules } from '../rules/defaults';
@@ -23,7 +23,7 @@ export class Ledger {
   constructor(
     private readonly files: Files,
     private readonly baseline: Baseline,
-    pairs: readonly Pair[],
+    pairs: readonly FactsPair[],
     private readonly lastRuns: ReadonlyMap<string, LastRun>,
   ) {
     const ids = new Set(pairs.map(({ id }) => id));
@@ -45,12 +45,12 @@ export class Ledger {
   }
 
   /** What there is to say of an instance and its namespace, beyond what the rules have `found` in its facts. */
-  ofInstance(pair: Pair, found: readonly Observation[]): Observation[] {
+  ofInstance(pair: FactsPair, found: readonly Observation[]): Observation[] {
     return [...this.sinceBaseline(pair, found), ...this.sinceLastRun(pair, found)];
   }
 
   /** The objects that come back with an instance are not in the baseline, but meet the data of their last run. */
-  private sinceLastRun({ id, after }: Pair, found: readonly Observation[]): Observation[] {
+  private sinceLastRun({ id, after }: FactsPair, found: readonly Observation[]): Observation[] {
     const last = this.lastRuns.get(id);
     if (!last || !after) return [];
     const paths = this.pathsOf(id).filter((path) => this.comesBack(id, path));
@@ -63,7 +63,7 @@ export class Ledger {
     return this.lastRuns.has(id) && !this.baseline.paths.has(path);
   }
 
-  private sinceBaseline({ id, before, after }: Pair, found: readonly Observation[]): Observation[] {
+  private sinceBaseline({ id, before, after }: FactsPair, found: readonly Observation[]): Observation[] {
     if (!before || !after) return [];
     // An upgrade may reach a whole fleet and changes one line, which the rules have judged. Parsing is slow.
     const isOnlyUpgraded = (path: string) =>
