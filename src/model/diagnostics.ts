@@ -12,6 +12,8 @@ export interface Source {
   locate(path: Path): Location;
   /** A scalar as it was typed, which tells `18.10` from `18.1`. */
   typedText?(path: Path): string | undefined;
+  /** All of its file, as it was read. */
+  readonly fileText?: string;
   /** Its patches come from `addJsonPatch`, so they follow those of a profile, which a list would replace. */
   readonly appendsPatches?: boolean;
 }

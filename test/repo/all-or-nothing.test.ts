@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { HEADER } from '../../src/render/output/tree';
-import { readTree, tempFolder } from '../support/folder';
+import { output, PROJECT, readTree, tempFolder, writeFiles } from '../support/folder';
 
 let editFiles, publish;
 
@@ -79,10 +79,45 @@ describe("editing a user's files", () => {
     ...['plain', 'a/b/one'].map((file) => ({ file, content: 'new' })),
   ];
 
+  const BEFORE = { plain: 'old plain', soft: 'old shared/target', hard: 'old twin', unwanted: 'old unwanted' };
+  const edit = (root) => editFiles(root, EDITS, (file) => BEFORE[file]);
+
+  test.each(['plain', 'shared/target', 'twin', 'unwanted', 'a/b/two'])(
+    'changes nothing if %s was saved since it was read',
+    (file) => {
+      const root = folder();
+      writeFiles(root, { [file]: 'theirs' });
+      const before = stateOf(root);
+      expect(() => edit(root)).toThrow('was changed while this command ran');
+      expect(stateOf(root)).toEqual(before);
+    },
+  );
+
+  test.each([
+    ['plain', /Another run \(process \d+\) is writing plain/],
+    ['unwanted', /^$/],
+  ])('while a run is about to replace plain, another that edits %s says %s', (file, expected) => {
+    const root = folder();
+    const script = `
+      const [root, file] = process.argv.slice(1);
+      require('tsx/cjs');
+      const { editFiles } = require('./src/repo/edit/files.ts');
+      try { editFiles(root, [{ file, content: 'theirs' }], () => 'old ' + file); }
+      catch ({ message }) { process.stdout.write(message); }`;
+    const rename = fs.renameSync;
+    let said;
+    jest.spyOn(fs, 'renameSync').mockImplementationOnce((from, to) => {
+      said = output('node', ['-e', script, root, file], { cwd: PROJECT });
+      rename(from, to);
+    });
+    editFiles(root, [{ file: 'plain', content: 'ours' }], () => 'old plain');
+    expect(said).toMatch(expected);
+  });
+
   test('changes nothing whichever write fails, and otherwise keeps modes, owners and links', () => {
     const root = folder();
     const kept = stateOf(root).entries.filter(({ path }) => path !== 'unwanted');
-    expect(failEachWrite(root, () => editFiles(root, EDITS))).toBeGreaterThan(EDITS.length);
+    expect(failEachWrite(root, () => edit(root))).toBeGreaterThan(EDITS.length);
     expect(stateOf(root)).toEqual({
       texts: {
         ...{ plain: 'new', 'shared/target': 'first', twin: 'first', hard: 'first' },
@@ -96,7 +131,7 @@ describe("editing a user's files", () => {
     const root = folder();
     let renames = 0;
     const fails = (_call, name) => name === 'renameSync' && ++renames > 1;
-    expect(failing('EROFS', fails, () => editFiles(root, EDITS))).toContain(
+    expect(failing('EROFS', fails, () => edit(root))).toContain(
       'soft: could not be written, because the file system is read-only. This run has changed plain.',
     );
     expect(Object.values(readTree(root))).toContain('old plain');

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   accessSync,
   chmodSync,
@@ -16,10 +17,12 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { Refusal } from '../../model/diagnostics';
 import { isSystemError } from '../file-failure';
 import { isRunning } from '../lock';
 import { allOrNothing, type Step, writing } from '../transaction';
+import { changedMeanwhile } from './unchanged';
 
 export interface Edit {
   /** From the fleet's folder. */
@@ -28,26 +31,55 @@ export interface Edit {
   readonly content?: string | Buffer;
 }
 
+/** What a file held when its edit was worked out. Nothing, if it was not there. */
+export type AsRead = (file: string) => string | Buffer | undefined;
+
 /** An edit, as what is done beside its file, and the step that shows. */
 interface Staged {
   readonly preparation: readonly Step[];
   readonly change: Step;
-  readonly folder: string;
+  readonly path: string;
 }
 
 /**
  * The one way in which a user's files are written: all of them, in this order, or none. A file keeps its mode,
- * its links and, as far as we may, its owner. One that is read-only is not replaced.
+ * its links and, as far as we may, its owner. One that is read-only, or no longer as it was read, is not replaced.
  */
-export function editFiles(root: string, edits: readonly Edit[]): void {
+export function editFiles(root: string, edits: readonly Edit[], asRead: AsRead): void {
   const staged = edits.map((edit, index) => writing(edit.file, () => stage(root, edit, index)));
-  allOrNothing([...staged.flatMap(({ preparation }) => preparation), ...staged.map(({ change }) => change)]);
-  for (const folder of new Set(staged.map(({ folder }) => folder))) sweep(folder);
+  allOrNothing([
+    ...staged.flatMap(({ preparation }) => preparation),
+    ...staged.map(({ change, path }) => confirming(change.file, path, asRead)),
+    ...staged.map(({ change }) => change),
+  ]);
+  for (const folder of new Set(staged.map(({ path }) => dirname(path)))) sweep(folder);
 }
 
 /** Hidden, so that what a killed run leaves behind is never taken for an input. */
-const asideName = (index: number, age: string) => `.gitlab-fleet-${process.pid}-${index}.${age}`;
-const ASIDE = /^\.gitlab-fleet-(\d+)-\d+\.(new|old)$/;
+const asideName = (path: string, index: number, age: string) =>
+  `.gitlab-fleet-${process.pid}-${index}-${markOf(path)}.${age}`;
+const ASIDE = /^\.gitlab-fleet-(\d+)-\d+(?:-(\w+))?\.(new|old)$/;
+
+/** Stands for a file's name, which may be too long to add to. */
+const markOf = (path: string): string => createHash('sha256').update(basename(path)).digest('hex').slice(0, 12);
+
+/**
+ * The copies beside a file are also its lock: we make ours, and then look for another run's. If that run has ended
+ * meanwhile, the file shows it, as it shows an editor's change.
+ */
+function confirming(file: string, path: string, asRead: AsRead): Step {
+  const take = () => {
+    for (const name of readdirSync(dirname(path))) {
+      const [, pid, mark] = ASIDE.exec(name) ?? [];
+      if (mark === markOf(path) && Number(pid) !== process.pid && isRunning(Number(pid)))
+        throw new Refusal(`Another run (process ${pid ?? ''}) is writing ${file}. Try again; if there is none, delete ${name} beside it.`);
+    }
+    const read = asRead(file);
+    const isAsRead = existsSync(path) ? read !== undefined && readFileSync(path).equals(Buffer.from(read)) : read === undefined;
+    if (!isAsRead) throw changedMeanwhile(file);
+  };
+  return { file, take };
+}
 
 /** Removes the copies that we have made, and those of a run that was killed. */
 function sweep(folder: string): void {
@@ -61,12 +93,12 @@ function stage(root: string, { file, content }: Edit, index: number): Staged {
   const named = join(root, file);
   const stats = statSync(named, { throwIfNoEntry: false });
   const path = stats && content !== undefined ? realpathSync(named) : named;
-  const aside = (age: string) => join(dirname(path), asideName(index, age));
+  const aside = (age: string) => join(dirname(path), asideName(path, index, age));
   const [next, old] = [aside('new'), aside('old')];
   const plan = (preparation: Step[], change: Omit<Step, 'file'>): Staged => ({
     preparation,
     change: { file, shows: true, ...change },
-    folder: dirname(path),
+    path,
   });
 
   if (content === undefined) return plan([], { take: moving(path, old), undo: moving(old, path) });

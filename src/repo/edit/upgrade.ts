@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { build } from '../../render/build';
 import type { Declared } from '../../model/declared';
 import { BEFORE_SEALING } from '../../model/catalog';
 import { Diagnostics, formatDiagnostic, formatLocation, Refusal } from '../../model/diagnostics';
+import { groupBy } from '../../model/group-by';
 import { getIn } from '../../model/json';
 import type { Move } from '../../plans/move';
 import { editFiles } from './files';
+import { textBehind } from './unchanged';
 import { type Assignment, editYaml } from './yaml';
 import type { LoadedFleet } from '../load';
 import { parseYaml } from '../yaml/parse';
@@ -14,6 +14,7 @@ import { readInputs } from '../read-inputs';
 
 interface Rewrite {
   readonly file: string;
+  readonly before: string;
   readonly content: string;
 }
 
@@ -26,25 +27,26 @@ export function applyMoves(
   if (moves.length === 0) return;
   const rewrites = rewritesFor(root, moves);
   checkRewrites(root, declared, moves, rewrites);
-  editFiles(root, rewrites);
+  editFiles(root, rewrites, (file) => rewrites.find((rewrite) => rewrite.file === file)?.before);
 }
 
 function rewritesFor(root: string, moves: readonly Move[]): Rewrite[] {
   const inCode = moves.filter(({ member }) => member.instance.source.typedText === undefined);
   if (inCode.length > 0) throw new Refusal(inCode.map(byHand).join('\n'));
 
-  const byFile = new Map<string, Assignment[]>();
-  for (const { member, fields } of moves) {
-    const resource = member.instance.source.locate([]);
-    const assignments = byFile.get(resource.file) ?? [];
-    for (const [field, value] of Object.entries(fields))
-      assignments.push({ resource, path: ['spec', ...field.split('.')], value });
-    byFile.set(resource.file, assignments);
-  }
-  return [...byFile].map(([file, assignments]) => ({
-    file,
-    content: editYaml(readFileSync(join(root, file), 'utf8'), assignments),
+  const located = moves.map(({ member: { instance }, fields }) => ({
+    source: instance.source,
+    resource: instance.source.locate([]),
+    fields,
   }));
+  return groupBy(located, ({ resource }) => resource.file).map((inFile) => {
+    const assignments = inFile.flatMap(({ resource, fields }) =>
+      Object.entries(fields).map(([field, value]): Assignment => ({ resource, path: ['spec', ...field.split('.')], value })),
+    );
+    const [{ source, resource }] = inFile;
+    const before = textBehind(root, source);
+    return { file: resource.file, before, content: editYaml(before, assignments) };
+  });
 }
 
 function byHand({ member: { instance }, fields }: Move): string {

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Declared } from '../../model/declared';
 import { type Catalog, catalogOf, usable, type VersionMap } from '../../model/catalog';
 import { Diagnostics, formatLocation, Refusal } from '../../model/diagnostics';
 import type { SyncPlan } from '../../model/version-sync';
 import { editFiles } from './files';
+import { textBehind } from './unchanged';
 import { editYaml } from './yaml';
 import { conclude } from '../load';
 import { parseYaml } from '../yaml/parse';
@@ -43,8 +42,8 @@ export function writeVersionMap(root: string, { map, added, newerCharts, aliases
     );
   if (map.source.typedText === undefined) throw byHand('is declared in code');
 
-  const file = join(root, resource.file);
-  const [, bom = '', before = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
+  const saved = textBehind(root, map.source);
+  const [, bom = '', before = ''] = /^(\uFEFF?)(.*)$/s.exec(saved) ?? [];
   const after = fields.reduce(
     (text, [path, value]) => editYaml(text, [{ resource, path: ['spec', ...path], value }]),
     withEntries(before, added),
@@ -56,6 +55,6 @@ export function writeVersionMap(root: string, { map, added, newerCharts, aliases
   ).versionMap;
   if (!isDeepStrictEqual(usable(reread)?.value.spec.versions, map.value.spec.versions))
     throw byHand('is written in a way that cannot be edited safely');
-  editFiles(root, [{ file: resource.file, content: bom + after }]);
+  editFiles(root, [{ file: resource.file, content: bom + after }], () => saved);
   return true;
 }

@@ -61,6 +61,7 @@ export function scaffold(folder: string, options: ScaffoldOptions): Scaffolded {
   editFiles(
     folder,
     Array.from(files, ([file, content]) => ({ file, content })),
+    (file) => present.get(file),
   );
   return {
     created,

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { toYaml } from '../../render/output/yaml';
 import { problemOf } from '../../render/secrets/seal-problems';
@@ -11,8 +10,8 @@ import {
   withReceipt,
 } from '../../render/secrets/sealed-file';
 import { type Diagnostics, Refusal } from '../../model/diagnostics';
-import { memoized } from '../../model/memoized';
 import { editFiles } from '../edit/files';
+import { firstReading } from '../edit/unchanged';
 import { conclude } from '../load';
 import { whileLocked } from '../lock';
 import { SEALED_FOLDER, yamlFilesUnder } from '../read-inputs';
@@ -35,9 +34,11 @@ export function seal(
   diagnostics: Diagnostics,
 ): Outcome[] {
   return whileLocked(join(root, SEALED_FOLDER), () => {
-    const savedText = memoized((file) =>
-      existsSync(join(root, file)) ? normalized(readFileSync(join(root, file), 'utf8')) : undefined,
-    );
+    const asRead = firstReading(root);
+    const savedText = (file: string) => {
+      const bytes = asRead(file);
+      return bytes && normalized(bytes.toString());
+    };
     const assigned = assign(given, slots, diagnostics);
     // A Secret that could not be read would be reported again, as one that is missing.
     if (diagnostics.errors.length > 0) conclude(diagnostics);
@@ -49,14 +50,15 @@ export function seal(
     const sources = changed.filter(({ slot }) => slot.isSource);
     const outdated = sources.flatMap(({ slot }) => strayDocumentsOf(root, slot, slots, savedText));
     // A source gets its receipt last, so that synthesis refuses whatever an interruption leaves.
-    editFiles(root, [
+    const edits = [
       ...sources.flatMap(({ slot, ciphertext }) =>
         ciphertext ? [{ file: slot.file, content: ciphertext }] : [],
       ),
       ...changed.filter(({ slot }) => !slot.isSource).map(asEdit),
       ...outdated.map((file) => ({ file })),
       ...sources.map(asEdit),
-    ]);
+    ];
+    editFiles(root, edits, asRead);
     return [
       ...results.map(({ file, saved, text, kept = [] }): Outcome => {
         return {

@@ -1,5 +1,5 @@
 import { type Diagnostics, wholeFile } from '../../model/diagnostics';
-import { getIn, isList, textAt } from '../../model/json';
+import { getIn, isList, type Path, textAt } from '../../model/json';
 import type { RawDocument } from '../../model/validate';
 import { LIMITS } from './limits';
 import { Inspector, syntaxProblems } from './problems';
@@ -19,6 +19,7 @@ function documentsOf(file: string, text: string, diagnostics: Diagnostics): RawD
   const syntax = syntaxOf(text);
   const lazySyntax = lazySyntaxOf(text);
   const inspector = new Inspector();
+  const sourceAt = (index: number, prefix: Path) => ({ ...sourceOf(file, lazySyntax, index, prefix), fileText: text });
   return syntax.documents.flatMap((document, index) => {
     const runaway = document === syntax.documents.at(-1) ? syntax.runaway : undefined;
     const malformed = syntaxProblems(document, text, runaway);
@@ -37,8 +38,8 @@ function documentsOf(file: string, text: string, diagnostics: Diagnostics): RawD
     if (isList(items))
       return items.map((item, n) => ({
         data: item,
-        source: sourceOf(file, lazySyntax, index, ['items', n]),
+        source: sourceAt(index, ['items', n]),
       }));
-    return data === null ? [] : [{ data, source: sourceOf(file, lazySyntax, index, []) }];
+    return data === null ? [] : [{ data, source: sourceAt(index, []) }];
   });
 }
