@@ -1,7 +1,7 @@
 import { managerOfObject } from '../backends';
 import type { Manifest, Resource } from '../model/resource';
 import type { Subject } from '../plans/subject';
-import { about, describing, MISSING, type Problem, unanswered, type View } from './problem';
+import { about, deletionOf, describing, MISSING, type Problem, unanswered, type View } from './problem';
 import { type Need, needOf } from './snapshot';
 import { readyPods, STATEFUL_SETS, unreadinessOfWorkload } from './workloads';
 
@@ -24,17 +24,18 @@ const suffixOf = ({ readiness }: Resource): string | undefined =>
   readiness && 'statefulSetSuffix' in readiness ? readiness.statefulSetSuffix : undefined;
 
 export const backendNeeds = (subject: Subject): Need[] =>
-  backendsOf(subject).map((resource) =>
-    (suffixOf(resource) === undefined ? needOf : statefulSetsBeside)(resource.manifest),
-  );
+  backendsOf(subject).flatMap((resource) => [
+    needOf(resource.manifest),
+    ...(suffixOf(resource) === undefined ? [] : [statefulSetsBeside(resource.manifest)]),
+  ]);
 
 function unreadinessOf(resource: Resource, { snapshot }: View): string | undefined {
   const { manifest } = resource;
-  const suffix = suffixOf(resource);
-  if (suffix === undefined) {
-    const live = snapshot.liveOf(manifest);
-    return live ? managerOfObject(manifest)?.unreadiness(live) : MISSING;
-  }
+  const live = snapshot.liveOf(manifest);
+  if (!live) return MISSING;
+  const [suffix, deletion] = [suffixOf(resource), deletionOf(live)];
+  if (deletion !== undefined) return deletion;
+  if (suffix === undefined) return managerOfObject(manifest)?.unreadiness(live);
   const set = snapshot.find(statefulSetsBeside(manifest), manifest.metadata.name + suffix);
   if (!set) return 'it has no StatefulSet';
   return unreadinessOfWorkload(set) ?? (readyPods(set) === 0 ? 'it has no pod' : undefined);

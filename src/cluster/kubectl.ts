@@ -15,6 +15,8 @@ export class NoAnswer extends Error {
 /** kubectl has both wordings. */
 const NO_SUCH_CONTEXT = /context was not found for specified context|^error: context ".*" does not exist/;
 
+const TIME_IS_UP = 'kubectl gave no answer before the time was up';
+
 const MOST_AT_ONCE = 4;
 
 /** kubectl for one cluster. Every call names the context, so none can reach the current one. */
@@ -26,6 +28,7 @@ export class Kubectl {
     readonly context: string,
     /** How long an ordinary call may take. */
     readonly seconds: number,
+    private readonly deadline?: AbortSignal,
   ) {}
 
   /** A call as the user would type it. */
@@ -38,7 +41,8 @@ export class Kubectl {
     if (this.running < MOST_AT_ONCE) this.running++;
     else await new Promise<void>((start) => this.waiting.push(start));
     try {
-      return await call([`--context=${this.context}`, ...args], seconds);
+      if (this.deadline?.aborted) throw new NoAnswer(TIME_IS_UP);
+      return await call([`--context=${this.context}`, ...args], seconds, this.deadline);
     } finally {
       const next = this.waiting.shift();
       if (next) next();
@@ -48,19 +52,22 @@ export class Kubectl {
 }
 
 /** Its own `--request-timeout` covers neither retries, nor a login plugin, nor a command in a pod. */
-const call = (args: readonly string[], seconds: number): Promise<string> =>
+const call = (args: readonly string[], seconds: number, signal?: AbortSignal): Promise<string> =>
   new Promise((resolve, reject) => {
-    const options = { timeout: seconds * 1000, killSignal: 'SIGKILL', maxBuffer: Infinity } as const;
-    const { stdin } = execFile('kubectl', args, options, (error, stdout, stderr) => {
+    const options = { timeout: seconds * 1000, killSignal: 'SIGKILL', maxBuffer: Infinity, signal } as const;
+    const child = execFile('kubectl', args, options, (error, stdout, stderr) => {
+      // Node answers a signal with SIGTERM, which a process may ignore.
+      child.kill(options.killSignal);
       if (error) reject(failureOf(error, stderr, seconds));
       else resolve(stdout);
     });
-    stdin?.end();
+    child.stdin?.end();
   });
 
 /** The last line is kubectl's own. Those before it are its retries, or what a pod printed, which may hold anything. */
 function failureOf({ code, killed }: ExecFileException, stderr: string, seconds: number): NoAnswer {
   if (code === 'ENOENT') return new NoAnswer('kubectl is not on the PATH', true);
+  if (code === 'ABORT_ERR') return new NoAnswer(TIME_IS_UP);
   if (killed) return new NoAnswer(`kubectl gave no answer within ${seconds}s`);
   const line = stderr.trim().split(/\r?\n/).at(-1) || `kubectl failed (${code ?? 'by a signal'})`;
   return new NoAnswer(line, NO_SUCH_CONTEXT.test(line));

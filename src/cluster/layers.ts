@@ -1,4 +1,3 @@
-import { getIn } from '../model/json';
 import type { Observation } from '../model/live';
 import { LAYERS, type Manifest } from '../model/resource';
 import { when } from '../model/steps/plan';
@@ -8,7 +7,7 @@ import { releaseObjects } from '../plans/sync';
 import { deployerOf, targetOf } from '../render/sync';
 import { entryName } from '../render/sync/target';
 import type { Revisions } from '../repo/revisions';
-import { about, type Checked, describing, MISSING, type Problem, type View } from './problem';
+import { about, type Checked, deletionOf, describing, MISSING, type Problem, type View } from './problem';
 import { type Need, needOf } from './snapshot';
 
 interface Entry {
@@ -35,7 +34,7 @@ function problemIn(
   live: Manifest,
   seen: Observation,
 ): Problem | undefined {
-  const reason = getIn(live, 'metadata.deletionTimestamp') ? 'it is being deleted' : seen.unready;
+  const reason = deletionOf(live) ?? seen.unready;
   const help = describing(view, object);
   if (seen.isSuspended)
     return { state: 'suspended', part, message: about(object, 'it is suspended in the cluster'), help };

@@ -1,3 +1,4 @@
+import { getIn } from '../model/json';
 import type { LayerName, Manifest } from '../model/resource';
 import { onObject } from '../model/steps/kubectl';
 import type { Subject } from '../plans/subject';
@@ -7,7 +8,7 @@ import type { Snapshot } from './snapshot';
 /** One reason why an instance is not healthy. */
 export interface Problem {
   readonly state: 'unknown' | 'suspended' | 'unready' | 'behind' | 'migrating' | 'failed' | 'overdue';
-  readonly part: 'git' | 'cluster' | 'sync' | LayerName | 'migrations' | 'backup';
+  readonly part: 'git' | 'cluster' | 'namespace' | 'volumes' | 'sync' | LayerName | 'migrations' | 'backup';
   readonly message: string;
   /** A command that mends it, or tells more. */
   readonly help?: string;
@@ -46,6 +47,10 @@ export function orUnknown<Value>(part: Problem['part'], check: () => Checked<Val
 }
 
 export const MISSING = 'it is not in the cluster';
+
+/** A finalizer keeps a deleted object, and its status, as they were. */
+export const deletionOf = (live: unknown): string | undefined =>
+  getIn(live, 'metadata.deletionTimestamp') ? 'it is being deleted' : undefined;
 
 export const about = ({ kind, metadata }: Manifest, text: string): string =>
   `${kind} ${metadata.name}: ${text}`;

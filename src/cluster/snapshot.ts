@@ -1,5 +1,5 @@
+import * as z from 'zod';
 import { type Group, groupBy } from '../model/group-by';
-import { getIn, isList } from '../model/json';
 import type { Manifest } from '../model/resource';
 import { typeOf } from '../model/steps/kubectl';
 import { type Kubectl, NoAnswer } from './kubectl';
@@ -10,6 +10,9 @@ export interface Need {
   readonly namespace: string;
   readonly label?: string;
 }
+
+/** A namespace counts as being in itself, as it does for a Role. */
+export const NAMESPACES = 'namespace';
 
 const OUR_LABEL = 'app.kubernetes.io/managed-by';
 
@@ -40,7 +43,9 @@ export class Snapshot {
     const list = this.lists.get(type);
     if (!list) throw new Error(`${type} was not asked for.`);
     if (list instanceof NoAnswer) throw list;
-    return list.filter(({ metadata }) => metadata.namespace === namespace);
+    return list.filter(
+      ({ metadata }) => (type === NAMESPACES ? metadata.name : metadata.namespace) === namespace,
+    );
   }
 
   find(need: Need, name: string): Manifest | undefined {
@@ -58,16 +63,34 @@ function kept(error: unknown): NoAnswer {
   throw error;
 }
 
+/** As much of an object as is read without a check. */
+const OBJECT = z.looseObject({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: z.looseObject({
+    name: z.string(),
+    namespace: z.string().optional(),
+    labels: z.record(z.string(), z.string()).optional(),
+  }),
+});
+
+/** kubectl prints an object that is asked for by its name as it is. */
+const REPLY = z.union([
+  z.object({ items: z.array(OBJECT) }).transform(({ items }) => items),
+  OBJECT.transform((object) => [object]),
+]);
+
 /** Stays within a namespace where it can, so that a Role is enough for a tenant. */
 async function read(kubectl: Kubectl, needs: Group<Need>): Promise<Manifest[]> {
   const [{ type, namespace, label }] = needs;
-  const scope = needs.every((need) => need.namespace === namespace)
-    ? ['-n', namespace]
-    : ['--all-namespaces'];
+  const within = type === NAMESPACES ? [namespace] : ['-n', namespace];
+  const scope = needs.every((need) => need.namespace === namespace) ? within : ['--all-namespaces'];
   const selector = label && needs.every((need) => need.label === label) ? ['-l', label] : [];
-  const items = getIn(parsed(await kubectl.run(['get', type, ...scope, ...selector, '-o', 'json'])), 'items');
-  if (!isList(items)) throw new NoAnswer(`kubectl printed no list of ${type}`);
-  return items as Manifest[];
+  const { data } = REPLY.safeParse(
+    parsed(await kubectl.run(['get', type, ...scope, ...selector, '-o', 'json'])),
+  );
+  if (!data) throw new NoAnswer(`kubectl printed no list of ${type}`);
+  return data;
 }
 
 function parsed(text: string): unknown {

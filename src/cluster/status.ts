@@ -7,11 +7,12 @@ import type { Subject } from '../plans/subject';
 import type { Revisions } from '../repo/revisions';
 import { backendNeeds, type BackendStatus, checkBackends } from './backends';
 import { backupNeeds, type BackupStatus, checkBackups } from './backups';
+import { checkBackupCronJob, checkClaims, checkNamespace, deletionNeeds } from './deletions';
 import { Kubectl } from './kubectl';
 import { checkLayers, checkRelease, layerNeeds } from './layers';
 import { checkMigrations } from './migrations';
 import { LIST_CONTEXTS, orUnknown, type Problem, unanswered, type View } from './problem';
-import { Snapshot } from './snapshot';
+import { type Need, Snapshot } from './snapshot';
 import { checkWorkloads, workloadNeeds } from './workloads';
 
 /** How to reach the clusters, and what to compare them with. */
@@ -19,6 +20,8 @@ export interface Inquiry {
   /** By cluster, those that replace the ones in `fleet.yaml`. */
   readonly contexts: ReadonlyMap<string, string>;
   readonly secondsPerCall: number;
+  /** Ends every call, however long it might take otherwise. */
+  readonly deadline?: AbortSignal;
   readonly revisions: Revisions;
   readonly asksMigrations: (subject: Subject) => boolean;
 }
@@ -64,30 +67,43 @@ const noContext = (cluster: string): Problem => ({
   isLasting: true,
 });
 
+export const needsOf = (subjects: readonly Subject[]): Need[] =>
+  [layerNeeds, deletionNeeds, backendNeeds, workloadNeeds, backupNeeds].flatMap((of) => subjects.flatMap(of));
+
 async function askCluster(
   context: string,
   subjects: readonly Subject[],
   inquiry: Inquiry,
 ): Promise<Status[]> {
-  const kubectl = new Kubectl(context, inquiry.secondsPerCall);
-  const needs = [layerNeeds, backendNeeds, workloadNeeds, backupNeeds].flatMap((of) => subjects.flatMap(of));
+  const kubectl = new Kubectl(context, inquiry.secondsPerCall, inquiry.deadline);
   try {
-    const snapshot = await Snapshot.take(kubectl, needs);
+    const snapshot = await Snapshot.take(kubectl, needsOf(subjects));
     return await Promise.all(subjects.map((subject) => check({ subject, snapshot, kubectl }, inquiry)));
   } catch (error) {
     return unknown(subjects, unanswered('cluster', error, kubectl.command(['auth', 'can-i', '--list'])));
   }
 }
 
-const ORDER: readonly Problem['part'][] = ['git', ...LAYERS, 'sync', 'migrations', 'backup'];
+const ORDER: readonly Problem['part'][] = [
+  'git',
+  'volumes',
+  ...LAYERS,
+  'sync',
+  'namespace',
+  'migrations',
+  'backup',
+];
 
 async function check(view: View, { revisions, asksMigrations }: Inquiry): Promise<Status> {
   const { subject } = view;
   const layers = checkLayers(view, revisions);
+  const namespace = orUnknown('namespace', () => checkNamespace(view));
+  const claims = orUnknown('volumes', () => checkClaims(view));
   const backends = checkBackends(view);
   const release = orUnknown('release', () => checkRelease(view));
   const workloads = orUnknown('release', () => checkWorkloads(view));
   const backup = orUnknown('backup', () => checkBackups(view, Date.now()));
+  const cronJob = backup.value && checkBackupCronJob(view);
   // A Geo secondary's database is its primary's.
   const migrations =
     asksMigrations(subject) && !subject.isSecondary ? await checkMigrations(view) : undefined;
@@ -96,7 +112,9 @@ async function check(view: View, { revisions, asksMigrations }: Inquiry): Promis
     ...uncommitted(subject, revisions),
     ...suspendedInGit(subject),
     ...[release.value?.own ?? []].flat(),
-    ...[layers, backends, release, workloads, migrations, backup].flatMap((each) => each?.problems ?? []),
+    ...[namespace, claims, layers, backends, release, workloads, migrations, cronJob, backup].flatMap(
+      (each) => each?.problems ?? [],
+    ),
   ].toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part));
   return {
     subject,

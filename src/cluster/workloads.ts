@@ -3,7 +3,8 @@ import { getIn, textAt } from '../model/json';
 import { isStale, NOT_SEEN } from '../model/live';
 import type { Manifest } from '../model/resource';
 import type { Subject } from '../plans/subject';
-import { about, type Checked, describing, type Problem, type View } from './problem';
+import { about, type Checked, deletionOf, describing, type Problem, type View } from './problem';
+import { otherVersionIn } from './rails-version';
 import type { Need } from './snapshot';
 
 /** The chart labels each of its objects with the name of the release. */
@@ -19,12 +20,14 @@ export const STATEFUL_SETS = 'statefulset.apps';
 export const workloadNeeds = (subject: Subject): Need[] =>
   [DEPLOYMENTS, STATEFUL_SETS].map((type) => ofChart(type, subject));
 
-const numberAt = (live: unknown, path: string): number => Number(getIn(live, path) ?? 0);
+const numberAt = (live: unknown, path: string): number => Number(textAt(live, path)) || 0;
 
 export const readyPods = (workload: unknown): number => numberAt(workload, 'status.readyReplicas');
 
 /** Why a Deployment or a StatefulSet is not rolled out. */
 export function unreadinessOfWorkload(live: Manifest): string | undefined {
+  const deletion = deletionOf(live);
+  if (deletion !== undefined) return deletion;
   if (getIn(live, 'status.observedGeneration') === undefined || isStale(live)) return NOT_SEEN;
   const wanted = numberAt(live, 'spec.replicas');
   if (readyPods(live) < wanted) return `${readyPods(live)} of ${wanted} pods are ready`;
@@ -60,9 +63,11 @@ export function checkWorkloads(view: View): Checked<never> {
     message,
     help,
   });
-  const problems = workloads.flatMap((workload) => {
-    const reason = unreadinessOfWorkload(workload);
-    return reason === undefined ? [] : unready(about(workload, reason), describing(view, workload));
+  const problems = workloads.flatMap((workload): Problem | [] => {
+    const help = describing(view, workload);
+    const [reason, other] = [unreadinessOfWorkload(workload), otherVersionIn(workload, subject)];
+    if (reason !== undefined) return unready(about(workload, reason), help);
+    return other === undefined ? [] : { ...unready(about(workload, other), help), state: 'behind' };
   });
   const stopped = ESSENTIALS.filter(({ component, enabledBy }) => {
     const own = workloads.filter(({ metadata }) => metadata.labels?.app === subject.app(component));

@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import { Refusal } from '../model/diagnostics';
 import { groupBy } from '../model/group-by';
+import { textAt } from '../model/json';
 import { memoized } from '../model/memoized';
+import { FACTS_FILE } from '../render/output/tree';
+import { parseOutput } from '../review/guard/facts-file';
 import { Git } from './baseline/git';
 import { DIST } from './dist';
 import type { LoadedFleet } from './load';
@@ -45,6 +48,16 @@ export class Revisions {
   /** Whether `HEAD` holds what the inputs on disk make of the instance. */
   isCommitted(id: string): boolean {
     return this.holds(this.head, id);
+  }
+
+  /** The version of GitLab that `HEAD` has for each of these instances, where it differs in anything from the inputs. */
+  committedVersions(ids: readonly string[]): Map<string, string | undefined> {
+    const changed = ids.flatMap((id) => {
+      const blob = this.blobsAt(this.head).get(id)?.get(`${id}/${FACTS_FILE}`);
+      return blob === undefined || this.isCommitted(id) ? [] : { id, blob };
+    });
+    const texts = this.git.read(changed.map(({ blob }) => blob));
+    return new Map(changed.map(({ id }, index) => [id, textAt(parseOutput(texts[index] ?? ''), 'gitlab')]));
   }
 
   standingOf(commit: string, id: string): Standing {

@@ -3,10 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { backendNeeds } from '../../src/cluster/backends';
-import { backupNeeds } from '../../src/cluster/backups';
-import { layerNeeds } from '../../src/cluster/layers';
-import { workloadNeeds } from '../../src/cluster/workloads';
+import { needsOf } from '../../src/cluster/status';
 import { merge, withValue } from '../../src/model/json';
 import { resourceName } from '../../src/model/steps/kubectl';
 import { CLUSTERS, FULL, stepOf } from '../plans/support';
@@ -138,9 +135,8 @@ test('the documented role reads every kind of instance, and names nothing that i
   const { status, found } = statusAs('reader', '--no-migrations');
   expect(found.map(({ state, problems }) => [state, problems])).toEqual(Array(5).fill(['healthy', []]));
   expect(status).toBe(0);
-  const needs = [layerNeeds, backendNeeds, workloadNeeds, backupNeeds].flatMap((of) => subjects.flatMap(of));
   expect(READER.rules.flatMap(({ resources }) => resources)).toHaveLength(
-    new Set(needs.map(({ type }) => type)).size,
+    new Set(needsOf(subjects).map(({ type }) => type)).size,
   );
 });
 
@@ -214,4 +210,14 @@ test('a change of spec outdates Ready, and the command that is offered runs', ()
   expect(state).toBe('unready');
   const described = output('sh', ['-c', help.replace('reader', 'local')], { env: { KUBECONFIG } });
   expect(described).toMatch(/Generation: +2\n[^]*Observed Generation: +1\n/);
+});
+
+test.each([
+  ['volumes', 'persistentvolumeclaim/repo-data-st-second-gitaly-0'],
+  ['namespace', 'namespace/st-second'],
+])('a deletion that waits for a finalizer shows under %s, to a tenant too', (part, name) => {
+  kubectl(['-n', 'st-second', 'delete', name, '--wait=false']);
+  expect(statusAs('tenant', 'st-second', '--no-migrations').found[0].problems).toContainEqual(
+    expect.objectContaining({ part, message: expect.stringContaining('it is being deleted') }),
+  );
 });

@@ -79,7 +79,12 @@ describe("editing a user's files", () => {
     ...['plain', 'a/b/one'].map((file) => ({ file, content: 'new' })),
   ];
 
-  const BEFORE = { plain: 'old plain', soft: 'old shared/target', hard: 'old twin', unwanted: 'old unwanted' };
+  const BEFORE = {
+    plain: 'old plain',
+    soft: 'old shared/target',
+    hard: 'old twin',
+    unwanted: 'old unwanted',
+  };
   const edit = (root) => editFiles(root, EDITS, (file) => BEFORE[file]);
 
   test.each(['plain', 'shared/target', 'twin', 'unwanted', 'a/b/two'])(

@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { instance } from '../support/documents';
+import { instance, versionMap } from '../support/documents';
 import { cli, readTree, tempFleet, writeFiles } from '../support/folder';
 import { fakeKubectl } from './fake-kubectl';
 import { changed, committed, condition } from './support';
@@ -46,7 +46,7 @@ describe('status', () => {
     );
     expect(status).toBe(0);
     const verbs = kubectl.calls().map((call) => /^--context=prod-eu (?:-n \S+ )?(\w+)/.exec(call)[1]);
-    expect(verbs).toEqual([...Array(7).fill('get'), ...Array(3).fill('exec')]);
+    expect(verbs).toEqual([...Array(10).fill('get'), ...Array(3).fill('exec')]);
   });
 
   test('asks no cluster that has no context, and takes one from --context', async () => {
@@ -169,12 +169,29 @@ describe('status --wait', () => {
     });
   });
 
+  test('ends at a failed migration', async () => {
+    const kubectl = fakeKubectl(WELL, { 'prod-us': migrations([[1, 4, 'Copy']]) });
+    const result = await kubectl.cli(root, 'status', 'delta', '--wait');
+    expect([result.status, statesIn(result)]).toEqual([1, ['failed']]);
+  });
+
+  const HANG = `[ "$2" = get ] || { trap '' TERM; touch ../hung; exec sleep 600; }`;
+
   test.each([
-    ['migrating', 1, ['--timeout', '1s']],
-    ['failed', 4, []],
-  ])('ends as %s', async (state, number, flags) => {
-    const kubectl = fakeKubectl(WELL, { 'prod-us': migrations([[1, number, 'Copy']]) });
-    const result = await kubectl.cli(root, 'status', 'delta', '--wait', ...flags);
+    ['unknown', HANG],
+    [
+      'migrating',
+      `[ -f asked ] || { [ "$2" = get ] || touch asked; ${migrations([[1, 1, 'Copy']])}; }; ${HANG}`,
+    ],
+  ])('ends a command in a pod when the time is up, and says what it last knew: %s', async (state, script) => {
+    const kubectl = fakeKubectl(WELL, { 'prod-us': script });
+    const clock = new AbortController();
+    const timeout = jest.spyOn(AbortSignal, 'timeout').mockReturnValue(clock.signal);
+    const watch = setInterval(() => existsSync(join(kubectl.program, '../hung')) && clock.abort(), 20);
+    const result = await kubectl.cli(root, 'status', 'delta', '--wait', '--timeout', '2m');
+    clearInterval(watch);
+    expect(timeout.mock.calls).toEqual([[120_000]]);
+    timeout.mockRestore();
     expect([result.status, statesIn(result)]).toEqual([1, [state]]);
   });
 });
@@ -224,6 +241,40 @@ describe('upgrade --live', () => {
       'us/delta/delta: migrations',
     ]);
     expect(inputs()).toEqual(before);
+  });
+
+  test.each([['--patch'], ['--to', '18.5']])(
+    '%s asks about a prefix that the map has moved',
+    async (...goal) => {
+      const world = committed({
+        'fleet.yaml': { clusters: { eu: { context: 'eu' } } },
+        'instances/a.yaml': at('eu', 'acme'),
+      });
+      const upgrade = (kubectl) => kubectl.cli(world.root, 'upgrade', 'acme', '--live', ...goal);
+      const migrating = fakeKubectl({ eu: world.objects }, { eu: migrations([[1, 1, 'Copy']]) });
+      expect((await upgrade(migrating)).stderr).toContain('no cluster was asked');
+
+      const map = versionMap();
+      map.spec.versions['18.5.8'] = { chartVersion: '9.5.8' };
+      writeFiles(world.root, { 'profiles/versions.yaml': map });
+      await expect(upgrade(migrating)).rejects.toThrow(
+        /next hop: migrations.*\n.*set its version to "18.5.7"/,
+      );
+      expect((await upgrade(fakeKubectl({ eu: world.objects }))).stderr).toContain(
+        'Ready for the next hop: eu/acme/acme',
+      );
+    },
+  );
+
+  test('keeps an edit that is saved while it waits for the cluster', async () => {
+    const file = join(root, 'instances/all.yaml');
+    const before = readFileSync(file, 'utf8');
+    const kubectl = fakeKubectl(WELL, { 'prod-us': `[ "$2" = get ] || sed -i '1i # mine' '${file}'` });
+    await expect(kubectl.cli(root, ...HOP, 'cluster=us')).rejects.toThrow(
+      'instances/all.yaml was changed while this command ran',
+    );
+    expect(readFileSync(file, 'utf8')).toBe(`# mine\n${before}`);
+    writeFiles(root, { 'instances/all.yaml': before });
   });
 
   test('makes one hop, and not a second before the first is deployed', async () => {

@@ -17,6 +17,7 @@ import { geoFleet } from '../support/geo';
 import {
   backupJob,
   changed,
+  claim,
   committed,
   condition,
   helmRecord,
@@ -54,6 +55,8 @@ const notReady = (message, more) => ({
   status: { conditions: [condition('Ready', 'False', message, more)] },
 });
 
+const DELETED = { metadata: { deletionTimestamp: hoursAgo(0) } };
+
 const flux = committed(filesOf('flux'));
 
 test.each(Object.keys(CLUSTERS))(
@@ -72,8 +75,12 @@ test.each(Object.keys(CLUSTERS))(
       migrations: { pending: [], failed: [] },
       backup: { isOfDeployedVersion: true },
     });
-    // No object may go, or lose its status, unnoticed. The CronJob alone needs none.
-    for (const { kind, metadata } of world.objects.filter(({ kind }) => !/Job$/.test(kind)))
+    // No object may be deleted, or lose its status, unnoticed. A Job's history is trimmed all the time.
+    for (const { kind, metadata } of world.objects.filter(({ kind }) => kind !== 'Job'))
+      expect(await firstWith(world, { [`${kind} ${metadata.name}`]: DELETED })).toMatch(
+        new RegExp(`^unready .* ${metadata.name}: it is being deleted$`),
+      );
+    for (const { kind, metadata } of world.objects.filter(({ kind, status }) => status && kind !== 'Job'))
       expect(await firstWith(world, { [`${kind} ${metadata.name}`]: { status: null } })).toMatch(/^unready/);
     expect(lines(await ask(world, []))[0]).toMatch(/^unready secrets: .* it is not in the cluster$/);
   },
@@ -138,9 +145,9 @@ describe('under Flux', () => {
       'suspended release: HelmRelease acme: it is suspended in the cluster',
     ],
     [
-      'a release that is being deleted is not ready',
-      { 'HelmRelease acme': { metadata: { deletionTimestamp: hoursAgo(0) } } },
-      'unready release: HelmRelease acme: it is being deleted',
+      'a claim without its volume shows',
+      { 'PersistentVolumeClaim repo-data-acme-gitaly-0': { status: { phase: 'Lost' } } },
+      'unready volumes: PersistentVolumeClaim repo-data-acme-gitaly-0: it has lost its volume',
     ],
     [
       'another chart is behind',
@@ -190,6 +197,50 @@ describe.each([
     for (const world of [committed(filesOf('flux', { helm: { values: off } })), unseen])
       expect(await firstWith(world, { [name]: null })).toBeUndefined();
     expect(await firstWith(unseen, { [name]: stopped })).toBe(expected);
+  });
+});
+
+test.each([
+  ["the database's", { labels: { 'postgres-operator.crunchydata.com/cluster': 'acme-pg' } }, 1],
+  ["Redis's", { labels: { app: 'acme-redis' } }, 1],
+  ["a neighbour's", { labels: { release: 'other' } }, 0],
+  ["a backup pod's", { labels: { release: 'acme' }, ownerReferences: [{ kind: 'Pod' }] }, 0],
+])('deleting %s claim, with %j, gives %d problems', async (_, metadata, count) => {
+  const deleted = merge(merge(claim('acme', 'data', {}), DELETED), { metadata });
+  expect((await ask(flux, [...flux.objects, deleted])).problems).toHaveLength(count);
+});
+
+describe("Webservice's image", () => {
+  const running = (image) => ({
+    'Deployment acme-webservice-default': {
+      spec: {
+        template: {
+          spec: {
+            containers: [
+              { name: 'extra', image: 'a:1' },
+              { name: 'webservice', image },
+            ],
+          },
+        },
+      },
+    },
+  });
+  const behind = (text) => `behind release: Deployment acme-webservice-default: it runs ${text}`;
+
+  test.each([
+    ['a:5000/b:v19.2.4-fips@sha256:0', undefined],
+    ['a/b:v19.2.3', behind('v19.2.3, and git has 19.2.4')],
+    ['a/b:v19.2.40', behind('v19.2.40, and git has 19.2.4')],
+    ['a:5000/b@sha256:0', behind('an image with no tag, and git has 19.2.4')],
+  ])('%s gives %s', async (image, expected) => {
+    expect(await firstWith(flux, running(image))).toBe(expected);
+  });
+
+  test('follows a tag in the values', async () => {
+    const values = { gitlab: { webservice: { image: { tag: 'hotfix' } } } };
+    const world = committed(filesOf('flux', { helm: { values } }));
+    expect(await firstWith(world, running('a/b:hotfix'))).toBeUndefined();
+    expect(await firstWith(world, {})).toBe(behind('v19.2.4, and git has hotfix'));
   });
 });
 
@@ -291,13 +342,16 @@ test.each([
   'kustomization.kustomize.toolkit.fluxcd.io',
   'helmrelease.helm.toolkit.fluxcd.io',
   'perconapgcluster.pgv2.percona.com',
+  'namespace',
+  'persistentvolumeclaim',
+  'redis.redis.redis.opstreelabs.in',
   'statefulset.apps',
   'deployment.apps',
   'cronjob.batch',
   'job.batch',
   'exec',
 ])('without an answer for %s, the instance is unknown', async (type) => {
-  for (const answer of [new NoAnswer('Forbidden'), '<html>', ''])
+  for (const answer of [new NoAnswer('Forbidden'), '<html>', '', '{"items":[{}]}', '{"items":[null]}'])
     expect(lines(await ask(flux, flux.objects, { [type]: answer }))[0]).toMatch(/^unknown /);
 });
 

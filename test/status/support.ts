@@ -43,6 +43,8 @@ const STATUS = {
   PerconaPGCluster: () => ({ state: 'ready', observedGeneration: 1 }),
   Cluster: () => ({ phase: 'Cluster in healthy state' }),
   Database: () => ({ applied: true, observedGeneration: 1 }),
+  Redis: () => undefined,
+  RedisSentinel: () => undefined,
   RedisReplication: () => ({ masterNode: 'first' }),
   Elasticsearch: () => ({ phase: 'Ready', health: 'yellow' }),
 };
@@ -52,15 +54,22 @@ const podsOf = (labels, name, image = 'none', more = {}) => ({
   spec: { containers: [{ name, image }], ...more },
 });
 
-function workload(kind, namespace, name, labels) {
+function workload(kind, namespace, name, labels, image = 'none') {
   return {
     apiVersion: 'apps/v1',
     kind,
     metadata: { name, namespace, labels },
-    spec: { replicas: 2, selector: { matchLabels: labels }, template: podsOf(labels, labels.app) },
+    spec: { replicas: 2, selector: { matchLabels: labels }, template: podsOf(labels, labels.app, image) },
     status: { observedGeneration: 1, replicas: 2, readyReplicas: 2, updatedReplicas: 2 },
   };
 }
+
+export const claim = (namespace, name, labels) => ({
+  apiVersion: 'v1',
+  kind: 'PersistentVolumeClaim',
+  metadata: { name, namespace, labels },
+  spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+});
 
 const backupPods = (release, version) =>
   podsOf({ app: 'toolbox', release }, 'toolbox-backup', `example.com/gitlab-toolbox-ee:v${version}`, {
@@ -93,14 +102,23 @@ export function backupJob({ facts }, { hours = 3, how = 'Complete', version = fa
 export function runningAt(subject, commit) {
   const { namespace, releaseName: release, gitlab, backups } = subject.facts;
   const ours = subject.rendered.resources.flatMap(({ manifest, readiness }) => {
-    if (readiness?.statefulSetSuffix !== undefined)
-      return workload('StatefulSet', namespace, manifest.metadata.name + readiness.statefulSetSuffix, {
-        app: 'redis',
-      });
-    return manifest.kind in STATUS
-      ? { ...manifest, status: STATUS[manifest.kind](manifest.spec, commit) }
-      : [];
+    if (!(manifest.kind in STATUS)) return [];
+    const suffix = readiness?.statefulSetSuffix;
+    return [
+      { ...manifest, status: STATUS[manifest.kind](manifest.spec, commit) },
+      ...(suffix === undefined
+        ? []
+        : [workload('StatefulSet', namespace, manifest.metadata.name + suffix, { app: 'redis' })]),
+    ];
   });
+  const rails = (app, suffix) =>
+    workload(
+      'Deployment',
+      namespace,
+      `${release}-${app}${suffix}`,
+      { app, release },
+      `example.com/gitlab-${app}-ee:v${gitlab}`,
+    );
   const template = backupPods(release, gitlab);
   const cronJob = {
     apiVersion: 'batch/v1',
@@ -110,9 +128,11 @@ export function runningAt(subject, commit) {
   };
   return [
     ...ours,
-    workload('Deployment', namespace, `${release}-webservice-default`, { app: 'webservice', release }),
-    workload('Deployment', namespace, `${release}-sidekiq-all-in-1-v2`, { app: 'sidekiq', release }),
-    workload('Deployment', namespace, `${release}-toolbox`, { app: 'toolbox', release }),
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } },
+    claim(namespace, `repo-data-${release}-gitaly-0`, { app: 'gitaly', release }),
+    rails('webservice', '-default'),
+    rails('sidekiq', '-all-in-1-v2'),
+    rails('toolbox', ''),
     workload('StatefulSet', namespace, `${release}-gitaly`, { app: 'gitaly', release }),
     ...(backups ? [cronJob, backupJob(subject)] : []),
   ].map((object) => merge({ metadata: { generation: 1, creationTimestamp: hoursAgo(500) } }, object));

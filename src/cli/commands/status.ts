@@ -44,7 +44,7 @@ export function register(program: Command): void {
     .addOption(contextOption())
     .option('--no-migrations', 'do not ask for background migrations, which takes the right to enter a pod')
     .option('--wait', 'ask again until each instance is healthy, or needs somebody')
-    .addOption(durationOption('--timeout', 'how long --wait goes on', '90m'))
+    .addOption(durationOption('--timeout', 'how long --wait goes on', '90m', '500h'))
     .addOption(requestTimeoutOption())
     .addOption(formatOption())
     .addHelpText('after', EXAMPLES)

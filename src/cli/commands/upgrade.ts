@@ -4,13 +4,15 @@ import type { Member } from '../../render/build';
 import type { VersionMap } from '../../model/catalog';
 import { Refusal } from '../../model/diagnostics';
 import type { Selector } from '../../model/selector';
+import { when } from '../../model/steps/plan';
 import { type Move, nextMove } from '../../plans/move';
 import { reasonToWait } from '../../plans/geo';
 import { type Goal, goalOf, mapForUpgrades, versionName } from '../../plans/route';
 import { reasonNotToPatch, standingOf } from '../../plans/patching';
 import { askApp } from '../../repo/ask-app';
 import { applyMoves } from '../../repo/edit/upgrade';
-import { type LoadedFleet, loadFleet } from '../../repo/load';
+import { type HeldBack, heldBack } from '../../repo/followers';
+import { loadFleet } from '../../repo/load';
 import { type ClusterOptions, contextOption, inquiryOf, requestTimeoutOption } from '../cluster-options';
 import { folderOf, formatOption, INSTANCE_HELP, selectorOption, UsageError } from '../context';
 import { print, printJson } from '../print';
@@ -82,7 +84,7 @@ async function upgrade(wanted: string | undefined, options: Options, command: Co
       ? towards(member, goal, reasonToSkip(member, goal, named, reasonToWait))
       : patched(member, map, named),
   );
-  if (live) await requireFinished(fleet, outcomes, options);
+  if (live) await requireFinished(heldBack(fleet, declared), outcomes, options);
   applyMoves(
     fleet,
     declared,
@@ -91,18 +93,32 @@ async function upgrade(wanted: string | undefined, options: Options, command: Co
   return outcomes;
 }
 
-/** One instance that is not ready holds its whole wave back. */
+/**
+ * One instance that is not ready holds its whole wave back. One that follows a prefix or an alias needs no edit, since
+ * the map has moved it already, so the cluster is asked about what git had before.
+ */
 async function requireFinished(
-  fleet: LoadedFleet,
+  { fleet, followers }: HeldBack,
   outcomes: readonly Outcome[],
   options: Options,
 ): Promise<void> {
-  const movers = outcomes.filter(({ move }) => move).map(({ member }) => member);
-  const lines = (await obstaclesTo(movers, inquiryOf(fleet, options))).map(
-    ({ id, at, problem }) =>
-      `${id} ${at === id ? 'is not ready for its next hop' : `waits for the Geo site ${at}`}: ${problemLine(problem)}`,
-  );
+  const takesHop = ({ member: { instance, facts }, move }: Outcome) =>
+    move !== undefined || (followers.has(instance.id) && !facts.retired && !facts.suspended);
+  const ids = new Set(outcomes.filter(takesHop).map(({ member }) => member.instance.id));
+  const movers = fleet.members.filter(({ instance }) => ids.has(instance.id));
+  const lines = (await obstaclesTo(movers, inquiryOf(fleet, options))).flatMap(({ id, at, problem }) => [
+    `${id} ${at === id ? 'is not ready for its next hop' : `waits for the Geo site ${at}`}: ${problemLine(problem)}`,
+    ...when(
+      followers.has(id),
+      `  It follows the version map, so the next synth moves it. To hold it back, set its version to "${followers.get(id) ?? ''}".`,
+    ),
+  ]);
   if (lines.length > 0) throw new Refusal(lines.join('\n'));
+  process.stderr.write(
+    ids.size > 0
+      ? `Ready for the next hop: ${[...ids].join(', ')}.\n`
+      : 'No version differs from the last commit, so no cluster was asked.\n',
+  );
 }
 
 function towards(member: Member, goal: Goal, reason: string | undefined): Outcome {

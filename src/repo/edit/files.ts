@@ -61,7 +61,8 @@ const asideName = (path: string, index: number, age: string) =>
 const ASIDE = /^\.gitlab-fleet-(\d+)-\d+(?:-(\w+))?\.(new|old)$/;
 
 /** Stands for a file's name, which may be too long to add to. */
-const markOf = (path: string): string => createHash('sha256').update(basename(path)).digest('hex').slice(0, 12);
+const markOf = (path: string): string =>
+  createHash('sha256').update(basename(path)).digest('hex').slice(0, 12);
 
 /**
  * The copies beside a file are also its lock: we make ours, and then look for another run's. If that run has ended
@@ -72,10 +73,14 @@ function confirming(file: string, path: string, asRead: AsRead): Step {
     for (const name of readdirSync(dirname(path))) {
       const [, pid, mark] = ASIDE.exec(name) ?? [];
       if (mark === markOf(path) && Number(pid) !== process.pid && isRunning(Number(pid)))
-        throw new Refusal(`Another run (process ${pid ?? ''}) is writing ${file}. Try again; if there is none, delete ${name} beside it.`);
+        throw new Refusal(
+          `Another run (process ${pid ?? ''}) is writing ${file}. Try again; if there is none, delete ${name} beside it.`,
+        );
     }
     const read = asRead(file);
-    const isAsRead = existsSync(path) ? read !== undefined && readFileSync(path).equals(Buffer.from(read)) : read === undefined;
+    const isAsRead = existsSync(path)
+      ? read !== undefined && readFileSync(path).equals(Buffer.from(read))
+      : read === undefined;
     if (!isAsRead) throw changedMeanwhile(file);
   };
   return { file, take };

@@ -41,7 +41,11 @@ function rewritesFor(root: string, moves: readonly Move[]): Rewrite[] {
   }));
   return groupBy(located, ({ resource }) => resource.file).map((inFile) => {
     const assignments = inFile.flatMap(({ resource, fields }) =>
-      Object.entries(fields).map(([field, value]): Assignment => ({ resource, path: ['spec', ...field.split('.')], value })),
+      Object.entries(fields).map(([field, value]): Assignment => ({
+        resource,
+        path: ['spec', ...field.split('.')],
+        value,
+      })),
     );
     const [{ source, resource }] = inFile;
     const before = textBehind(root, source);

@@ -19,7 +19,10 @@ function documentsOf(file: string, text: string, diagnostics: Diagnostics): RawD
   const syntax = syntaxOf(text);
   const lazySyntax = lazySyntaxOf(text);
   const inspector = new Inspector();
-  const sourceAt = (index: number, prefix: Path) => ({ ...sourceOf(file, lazySyntax, index, prefix), fileText: text });
+  const sourceAt = (index: number, prefix: Path) => ({
+    ...sourceOf(file, lazySyntax, index, prefix),
+    fileText: text,
+  });
   return syntax.documents.flatMap((document, index) => {
     const runaway = document === syntax.documents.at(-1) ? syntax.runaway : undefined;
     const malformed = syntaxProblems(document, text, runaway);
