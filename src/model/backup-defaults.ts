@@ -4,7 +4,8 @@ import { scratchSize } from './scratch-size';
 
 export const CRON = 'gitlab.toolbox.backups.cron';
 
-const NIGHTS_KEPT = 7;
+export const NIGHTLY = '0 2 * * *';
+export const NIGHTS_KEPT = 7;
 
 /** Whoever switches the CronJob in `helm.values`, on or off, has taken it over. */
 function isBackedUpUnasked({ objectStorage, geo, helm }: InstanceSpec): boolean {
@@ -22,7 +23,7 @@ export function backupDefaults(written: InstanceSpec) {
   const isNightly = (schedule ?? getIn(written.helm?.values, `${CRON}.schedule`)) === undefined;
   return {
     enabled: schedule === undefined ? isBackedUpUnasked(written) : schedule !== '',
-    schedule: '0 2 * * *',
+    schedule: NIGHTLY,
     ...(isNightly && { keep: NIGHTS_KEPT }),
     storage: { size: scratchSize(written) },
   };

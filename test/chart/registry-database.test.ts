@@ -6,7 +6,7 @@ import { CHARTS, configOf, named, onChart, verified } from './charts';
 const CASES = [
   ['small', MANAGED, 'small-pg-primary.small.svc', 'require', 'small-pg-pguser-registry'],
   ['cnpg', MANAGED, 'cnpg-cnpg-rw.cnpg.svc', 'require', 'cnpg-registry-database'],
-  ['external', EXTERNAL, EXTERNAL.host, 'disable', 'registry-db'],
+  ['external', EXTERNAL, EXTERNAL.host, 'prefer', 'registry-db'],
 ] as const;
 
 /** The Secret and key behind each file that a pod gets under one of these names. */

@@ -81,6 +81,14 @@ test("a profile's database is passed over where no registry runs", () => {
   expect(JSON.stringify(objects)).not.toContain('pguser-registry');
 });
 
+test.each([
+  [undefined, 'prefer'],
+  ['disable', 'disable'],
+])('an external database with the sslMode %s is reached with %s', (sslMode, expected) => {
+  const { values } = synthOne(withDatabase({ ...EXTERNAL, sslMode }));
+  expect(values().registry.database.sslmode).toBe(expected);
+});
+
 test('Percona gets a second user, and the registry bypasses the pooler', () => {
   const { one, values } = synthOne(withDatabase(MANAGED, { postgres: { pgbouncer: true } }));
   expect(one('PerconaPGCluster').spec.users[1]).toMatchObject({ name: 'registry', databases: ['registry'] });

@@ -66,7 +66,7 @@ export const SPELLINGS = {
     }),
     { ingress: { provider: 'aws' }, components: { webservice: { workers: 4 } } },
   ],
-  'registry databases': [inValues(RAW), withDatabase(EXTERNAL)].map(nightly),
+  'registry databases': [inValues({ ...RAW, sslmode: 'prefer' }), withDatabase(EXTERNAL)].map(nightly),
   machines: [
     sized(
       raw({

@@ -21,7 +21,7 @@ const FLEETS = {
   },
   'later-fleet': {
     first: [TUNED, ARCHIVE, REDIS, BACKUP, REDIRECT, 'objectStorage.buckets.agent-plan-content'],
-    native: [REDIS, REDIRECT],
+    native: [REDIS, 'backup.schedule', REDIRECT],
     second: [ARCHIVE],
   },
 };

@@ -187,6 +187,27 @@ describe.each([
   });
 });
 
+test('a registry that comes back must have a database just if it had one', () => {
+  const on = (database) => ({ domains: { registry: 'registry.example.com' }, registry: { database } });
+  const [having, lacking] = [on({ managed: true }), on()];
+  const blocked = [expect.stringMatching(/^blocking database-registry.database:/)];
+  const [had, lacked] = [having, lacking].map((spec) => after(spec, {}));
+  expect([idsOf(had, having), idsOf(had, lacking)]).toEqual([[], blocked]);
+  expect([idsOf(lacked, lacking), idsOf(lacked, having)]).toEqual([[], blocked]);
+});
+
+test('an instance that has run all along is not compared with an earlier run', () => {
+  const root = after({ version: '18.1' }, { version: '18.2' });
+  const manifest = { apiVersion: 'example.com/v1', kind: 'Novel', metadata: { name: 'new' } };
+  const risks = risksOf(root, {
+    version: '18.2',
+    networkPolicy: { enabled: true },
+    objects: { new: { manifest } },
+  });
+  expect(risks.map(({ rule }) => rule)).toContain('not-judged');
+  expect(risks.map(({ message }) => message).join()).not.toContain('ran until');
+});
+
 test('a managed Elasticsearch that comes back meets its old volumes', () => {
   const search = (size) => ({ edition: 'ee', elasticsearch: { managed: true, storage: { size } } });
   const root = after(search('50Gi'), { edition: 'ee' });

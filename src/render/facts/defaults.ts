@@ -1,10 +1,10 @@
 import { managerOf } from '../../backends';
+import { CRON, NIGHTLY, NIGHTS_KEPT } from '../../model/backup-defaults';
 import { type CostlyDefault, STATED } from '../../model/costly-default';
 import type { Facts, StoreRole } from '../../model/facts';
 import type { Instance } from '../../model/instance';
 import { getIn } from '../../model/json';
 import { BUCKET_CLASSES, BUCKET_VALUES, hasBucket, NEWER_BUCKETS } from '../../model/schema/object-storage';
-import { CRON } from '../chart/backup';
 
 const BACKUP: CostlyDefault = {
   fields: ['backup.enabled', 'backup.schedule', `helm.values.${CRON}.enabled`],
@@ -14,6 +14,20 @@ const BACKUP: CostlyDefault = {
       ? {
           harm: 'a nightly backup starts, which copies every bucket to a scratch volume and then to the backups bucket',
           keep: { 'backup.enabled': false },
+        }
+      : undefined,
+};
+
+/** Backups that were on with neither a schedule nor a count have all been kept. */
+const PRUNING: CostlyDefault = {
+  fields: ['backup.keep', 'backup.schedule', `helm.values.${CRON}.schedule`, `helm.values.${CRON}.extraArgs`],
+  is: `${NIGHTS_KEPT} nights`,
+  cost: ([before, after], at) =>
+    before.backups && after.backups && at(`values.${CRON}`).length > 0
+      ? {
+          harm: `only the newest ${NIGHTS_KEPT} backups are kept`,
+          keep: { 'backup.schedule': NIGHTLY },
+          rules: ['backups-kept'],
         }
       : undefined,
 };
@@ -60,6 +74,7 @@ export const costlyDefaultsOf = (stores: Facts['stores'] = {}): CostlyDefault[] 
     ([role, store]) => managerOf(role as StoreRole, store)?.changes.defaults ?? [],
   ),
   BACKUP,
+  PRUNING,
   REDIRECT,
   ...BUCKET_NAMES,
 ];

@@ -77,7 +77,8 @@ interface Arrival {
   readonly after: Facts;
 }
 
-const startsToRun = ({ before, after }: Arrival): boolean => !after.retired && (before?.retired ?? true);
+const startsToRun = ({ before, after }: Arrival): boolean =>
+  !after.retired && (!before || before.retired === true);
 
 /** An instance that comes back, as it was when it last had a release. */
 export interface LastRun {

@@ -18,6 +18,7 @@ chart: 9.5.7
 cluster: default
 defaults:
   backup.enabled: stated
+  backup.keep: stated
   objectStorage.buckets.agent-plan-content: like the others
   objectStorage.buckets.ci-catalog-bundles: like the others
   registry.redirect: where public

@@ -17,6 +17,7 @@ chart: 9.11.14
 cluster: default
 defaults:
   backup.enabled: stated
+  backup.keep: "7 nights"
   objectStorage.buckets.agent-plan-content: like the others
   objectStorage.buckets.ci-catalog-bundles: like the others
   postgres.archive.enabled: to the bucket

@@ -17,6 +17,7 @@ chart: 9.11.14
 cluster: lab
 defaults:
   backup.enabled: stated
+  backup.keep: stated
   objectStorage.buckets.agent-plan-content: like the others
   objectStorage.buckets.ci-catalog-bundles: like the others
   postgres.archive.enabled: to the bucket
