@@ -107,8 +107,8 @@ test.each([
   [{ version: '18.5', retired: true }, '18.8', /is retired/],
   [{ version: '18.5', patches: patchedChart }, '18.8', /a patch sets its chart version/],
   [
-    { version: '17.11', helm: { values: { certmanager: { install: false } } } },
-    '18.2',
+    { version: '18.2', helm: { values: { certmanager: { install: false } } } },
+    '18.5',
     /installCertmanager[^]*would not synthesize/,
   ],
 ])('refuses %j to %s', (spec, to, message) => {

@@ -1,4 +1,4 @@
-import { satisfies } from 'semver';
+import { coerce, satisfies } from 'semver';
 import type { ChartGeneration } from '../../model/versions';
 
 // Everything in which the chart's versions differ for us is in this file.
@@ -16,6 +16,12 @@ export const BUNDLED: Readonly<Record<ChartGeneration, readonly string[]>> = {
     'global.gatewayApi.configureCertmanager',
   ],
 };
+
+/** The switches of the bundled cert-manager that a chart reads. The first that is stated decides. */
+export function certManagerSwitches(chart: string): string[] {
+  const isIn = (range: string) => satisfies(coerce(chart) ?? '', range);
+  return [...(isIn('>=9.3') ? [] : ['certmanager.install']), ...(isIn('<9') ? [] : ['installCertmanager'])];
+}
 
 const NGINX_ROUTING = [
   'nginx-ingress.enabled',
@@ -77,7 +83,7 @@ const VALUE_RULES: readonly ValueRule[] = [
   renamed('gitlab.unicorn', 'gitlab.webservice'),
   renamed('global.imagePullPolicy', 'global.image.pullPolicy'),
   renamed('global.tolerations', 'the field placement.tolerations'),
-  renamed('certmanager.install', 'installCertmanager', '>=9'),
+  renamed('certmanager.install', 'installCertmanager', '>=9.3'),
   renamed('installCertmanager', 'certmanager.install', '<9'),
   ...[
     'class',

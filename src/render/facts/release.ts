@@ -8,6 +8,7 @@ import {
   type BucketClass,
   NEWER_BUCKETS,
 } from '../../model/schema/object-storage';
+import { certManagerSwitches } from '../chart/generations';
 import type { Release } from '../sync/target';
 import { otherDatabases, postgresFacts, redisFacts } from './databases';
 import { geoFacts } from './geo';
@@ -40,7 +41,7 @@ const bundlesData = (chart: string): boolean => (coerce(chart)?.major ?? 0) < 10
 /** What a chart installs unless it is told not to, with the values that tell it. Chart 10 has no MinIO or nginx. */
 const servicesOf = (chart: string): Record<string, readonly string[]> => ({
   ...(bundlesData(chart) ? { minio: ['global.minio.enabled'], nginx: ['nginx-ingress.enabled'] } : {}),
-  'cert-manager': ['installCertmanager', 'certmanager.install'],
+  'cert-manager': certManagerSwitches(chart),
   prometheus: ['prometheus.install'],
   runner: ['gitlab-runner.install'],
 });
