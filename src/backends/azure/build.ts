@@ -27,6 +27,7 @@ export function build(draft: Draft): void {
     provider: 'azure',
     title: TITLE,
     backups: BACKUPS,
+    toolboxReadsConnection: true,
     isPublic: true,
     bucketRule,
     compose: (slot) =>

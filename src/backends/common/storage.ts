@@ -64,6 +64,8 @@ export interface Wiring {
   readonly title: string;
   /** The toolbox's document, which it needs even with backups off. */
   readonly backups: Slot | undefined;
+  /** Whether the toolbox finds all that it needs in Rails's document, which can then serve both. */
+  readonly toolboxReadsConnection?: boolean;
   /** Whether the server is known to be one that the registry's clients can reach. */
   readonly isPublic: boolean;
   readonly bucketRule?: BucketRule;
@@ -96,8 +98,27 @@ export function wireStorage(draft: Draft, wiring: Wiring): Slot[] {
   }
   setBuckets(draft, wiring.title, wiring.bucketRule);
   draft.needUserSecret(CREDENTIALS, [], 'object storage');
+  checkDistinct(draft, slots, wiring);
   for (const slot of slots) provideDocument(draft, slot, wiring);
   return ours;
+}
+
+/** Each reader has a format of its own, and would fail on another's only once it runs. */
+function checkDistinct({ instance, report }: Draft, slots: readonly Slot[], wiring: Wiring): void {
+  const given = slots.flatMap((slot) => {
+    const document = instance.spec.objectStorage?.existing?.[slot.name];
+    return document ? { slot, place: `the key ${document.key ?? slot.key} of the Secret ${document.name}` } : [];
+  });
+  for (const [index, { slot, place }] of given.entries()) {
+    const first = given.slice(0, index).find((other) => other.place === place)?.slot;
+    if (!first || (wiring.toolboxReadsConnection && first === CONNECTION && slot === wiring.backups)) continue;
+    report(
+      'error',
+      `objectStorage.existing.${slot.name}`,
+      `names ${place}, as ${first.name} does, but the two documents have different formats`,
+      'Give each document a key of its own, or remove it and let objectStorage.credentialsSecret compose it.',
+    );
+  }
 }
 
 function checkIdentity(
