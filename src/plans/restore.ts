@@ -23,6 +23,7 @@ import { cannotDump } from './pg-dump';
 import { chooseRegistryDump, dumpRegistry, loadRegistry, registryInRestore } from './registry-database';
 import { afterRestore, beforeRestore, expectedErrors } from './restore-database';
 import { versionName } from './route';
+import { runnerAfterRestore, runnerBeforeRestore } from './runner';
 import { deliver } from './secrets';
 import { aboutSource, confirmStandby, fromSource, readsSourceSecrets, silence } from './standby';
 import { Subject } from './subject';
@@ -35,11 +36,13 @@ export function restorePlan(subject: Subject): Plan {
   const undo = sentences(
     addsVolume && "Take the toolbox's volume out again.",
     !subject.facts.backups && 'If you turned backups off for the restore, turn them on again.',
+    runnerAfterRestore(subject),
   );
   return {
     title: `Restore ${subject.id} from a backup`,
     notes: [
       'This replaces the database, the repositories, the keys and the contents of the buckets. After a total loss, first let the instance install itself empty, at the version of the backup and with backup.enabled false: scheduled backups of the empty GitLab could push out the good ones.',
+      ...runnerBeforeRestore(subject),
       ...aboutSource(subject),
       ...cannotDump(subject),
       ...leftOutOfBackups(subject),

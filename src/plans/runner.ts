@@ -1,4 +1,13 @@
-import { hasRunner, jobsNamespaceOf, jobsRunIn, runnerName, TOKEN_KEY, tokenSecretOf } from '../model/runner';
+import { getIn } from '../model/json';
+import {
+  hasRunner,
+  jobsNamespaceOf,
+  jobsRunIn,
+  RUNNER,
+  runnerName,
+  TOKEN_KEY,
+  tokenSecretOf,
+} from '../model/runner';
 import type { SecretNeed } from '../model/secret-needs';
 import { kubectlIn } from '../model/steps/kubectl';
 import { type Phase, sentences, type Step, when } from '../model/steps/plan';
@@ -70,3 +79,17 @@ export function deleteJobs(subject: Subject): Step[] {
     done: 'nothing of the runner is left.',
   });
 }
+
+const SWITCH = `helm.values.${RUNNER}.install`;
+
+/** A runner whose token GitLab does not know keeps restarting, and its release never becomes ready. */
+export const runnerBeforeRestore = ({ rendered }: Subject): string[] =>
+  when(
+    hasRunner(rendered.release.values),
+    `An empty GitLab does not know the runner's token, and with the runner on, its install never becomes ready. So install it with ${SWITCH} set to false. If the token is newer than the backup, do the same before you restore, and create the runner in GitLab again afterwards.`,
+  );
+
+export const runnerAfterRestore = ({ instance, rendered }: Subject): string | false =>
+  !hasRunner(rendered.release.values) &&
+  getIn(instance.spec, SWITCH) === false &&
+  `If you set ${SWITCH} to false for the restore, turn the runner on again.`;

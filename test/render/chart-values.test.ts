@@ -191,7 +191,10 @@ describe('an Ingress annotation that the chart writes itself', () => {
 test.each([
   [true, ['cert-manager']],
   [false, undefined],
-])('charts 9.0 to 9.2 go by certmanager.install: %s, whatever installCertmanager says', (install, bundled) => {
-  const values = { certmanager: { install }, installCertmanager: !install };
-  expect(synthOne({ version: '18.2', helm: { values } }).members[0].facts.bundled).toEqual(bundled);
-});
+])(
+  'charts 9.0 to 9.2 go by certmanager.install: %s, whatever installCertmanager says',
+  (install, bundled) => {
+    const values = { certmanager: { install }, installCertmanager: !install };
+    expect(synthOne({ version: '18.2', helm: { values } }).members[0].facts.bundled).toEqual(bundled);
+  },
+);

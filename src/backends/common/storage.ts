@@ -107,11 +107,14 @@ export function wireStorage(draft: Draft, wiring: Wiring): Slot[] {
 function checkDistinct({ instance, report }: Draft, slots: readonly Slot[], wiring: Wiring): void {
   const given = slots.flatMap((slot) => {
     const document = instance.spec.objectStorage?.existing?.[slot.name];
-    return document ? { slot, place: `the key ${document.key ?? slot.key} of the Secret ${document.name}` } : [];
+    return document
+      ? { slot, place: `the key ${document.key ?? slot.key} of the Secret ${document.name}` }
+      : [];
   });
   for (const [index, { slot, place }] of given.entries()) {
     const first = given.slice(0, index).find((other) => other.place === place)?.slot;
-    if (!first || (wiring.toolboxReadsConnection && first === CONNECTION && slot === wiring.backups)) continue;
+    if (!first || (wiring.toolboxReadsConnection && first === CONNECTION && slot === wiring.backups))
+      continue;
     report(
       'error',
       `objectStorage.existing.${slot.name}`,
