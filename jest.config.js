@@ -2,7 +2,9 @@ const project = (displayName, folder, overrides = {}) => ({
   displayName,
   testEnvironment: 'node',
   roots: [`<rootDir>/${folder}`],
-  transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
+  // The rules of secretlint come only as an ES module.
+  transform: { '\\.ts$|/@secretlint/': '<rootDir>/test/support/transform.js' },
+  transformIgnorePatterns: ['/node_modules/(?!@secretlint/)'],
   // A global is slow to look up from inside jest's sandbox, and these are used in inner loops.
   sandboxInjectedGlobals: ['Array', 'Boolean', 'JSON', 'Math', 'Number', 'Object', 'String'],
   ...overrides,

@@ -2,14 +2,17 @@ import { takesBackups } from '../cluster/backups';
 import { shortCommit } from '../cluster/layers';
 import type { Problem } from '../cluster/problem';
 import type { Status } from '../cluster/status';
+import { masked } from '../model/credentials';
 import type { Revisions } from '../repo/revisions';
 import { oneLine } from '../review/wording';
 import { table } from './print';
 
-/** Any text of a cluster's may hold what steers a terminal, and JSON lets some of that through. */
+/** Any text of a cluster's may hold a credential, or what steers a terminal. JSON lets some of the latter through. */
+const shown = (text: string): string => oneLine(masked(text));
+
 const harmless = <Value>(value: Value): Value =>
   JSON.parse(
-    JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? oneLine(part) : part)),
+    JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? shown(part) : part)),
   ) as Value;
 
 export function summarize(status: Status, revisions: Revisions) {
@@ -45,7 +48,7 @@ export function problemLine({
   message,
   help,
 }: Pick<Problem, 'part' | 'message'> & { help?: string | null }) {
-  const characters = Array.from(oneLine(message).replace(/\.$/, ''));
+  const characters = Array.from(shown(message).replace(/\.$/, ''));
   const text =
     characters.slice(0, LONGEST_MESSAGE).join('') + (characters.length > LONGEST_MESSAGE ? '...' : '.');
   return `${part}: ${text}${help ? ` Run: ${oneLine(help)}` : ''}`;

@@ -1,4 +1,5 @@
 // Takes each literal credential out of a release, before anything else sees it.
+import { certaintyByForm, fieldsOf, mayBeCredential } from '../model/credentials';
 import {
   formatPath,
   getIn,
@@ -10,11 +11,8 @@ import {
   walk,
   withValue,
 } from '../model/json';
-import { isRefused } from '../model/literal-credentials';
 import type { ValuesReference } from '../model/schema/overrides';
 import { parseValues } from '../render/sync/chart-application';
-import { isCredential } from '../review/credentials';
-import { labelIn } from '../review/field-changes';
 import type { LiveRelease } from '../review/live-release';
 
 /** One key of the Secret that the user must make. */
@@ -26,36 +24,15 @@ export interface Moved {
 
 export const VALUES_FILE = 'values.yaml';
 
-/** These name something, however random or secret they look. */
-const NAMES = /^existing|(bucket|hostname|address|domain|secretName)$/i;
-
-const isOnlyAName = (path: Path, value: unknown): boolean =>
-  (NAMES.test(String(path.at(-1))) || /(Ref|[kK]eys)$/.test(String(path.at(-2)))) &&
-  /^[-\w.]*$/.test(String(value));
-
-/** A variable in the place of a Secret's name is no password. */
-const isVariableName = (path: Path, value: unknown): boolean =>
-  /secret$/i.test(String(path.at(-1))) && /^[-a-z\d.]*\$\{\w+\}[-a-z\d.]*$/.test(String(value));
-
-function credentialsIn(root: unknown): Path[] {
-  const found: Path[] = [];
-  walk(root, [], (value, path) => {
-    const label = labelIn(getIn(root, path.slice(0, -1)), path.at(-1) ?? '');
-    const isSuspect =
-      value !== '' &&
-      isCredential(['values', ...path], value, label) &&
-      !isOnlyAName(path, value) &&
-      !isVariableName(path, value);
-    if (isSuspect || isRefused(root, value, path)) found.push(path);
-  });
-  return found;
-}
+const credentialsIn = (root: unknown): Path[] =>
+  fieldsOf(root).flatMap((field) => (mayBeCredential(field) ? [field.path] : []));
 
 /** A patch is YAML in a text. Read as one text, any mention of a token would count. */
 function holdsOne(part: unknown): boolean {
   const patch = textAt(part, 'patch');
   if (patch === undefined) return credentialsIn(part).length > 0;
-  return isRefused(part, patch, ['patch']) || credentialsIn(parseValues(patch) ?? [patch]).length > 0;
+  const isRefused = certaintyByForm({ path: ['patch'], value: patch, parent: part }) === 'certain';
+  return isRefused || credentialsIn(parseValues(patch) ?? [patch]).length > 0;
 }
 
 /** A post-renderer can refer to no Secret, so its patch with a credential is left out. */

@@ -1,6 +1,6 @@
 import { type Diagnostics, formatPlace, type Place } from './diagnostics';
 import { getIn, isMap, textAt } from './json';
-import { refuseLiteralCredentials } from './literal-credentials';
+import { refuseLiteralCredentials } from './credentials/inputs';
 import {
   instanceDocument,
   type InstanceDocument,

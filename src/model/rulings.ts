@@ -14,8 +14,8 @@ export interface RawChange {
   readonly after?: unknown;
   /** From this length on, `path` leads to something that only one side has. */
   readonly loneFrom: number;
-  /** What names the value on each side. */
-  readonly labels: readonly (string | undefined)[];
+  /** The map or list that holds the value on each side. */
+  readonly parents: readonly unknown[];
 }
 
 /** One thing that the baseline and the fleet say differently. Its path begins with `values`, or with a kind. */

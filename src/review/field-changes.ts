@@ -1,6 +1,7 @@
+import { MANAGED } from '../backends';
+import { certaintyByForm, certaintyByKey, type Field, HIDDEN, mayBeCredential } from '../model/credentials';
 import type { RawChange } from '../model/rulings';
 import { formatPath, getIn, isList, isMap, type JsonMap, keysOf, type Path, textAt } from '../model/json';
-import { isCredential } from './credentials';
 import { parseOutput } from './guard/facts-file';
 
 /** One side is absent where a field is added or removed. */
@@ -10,7 +11,18 @@ export interface FieldChange {
   readonly after?: unknown;
 }
 
-export const HIDDEN = '(hidden)';
+/** The fields under which users write whatever they like, in chart values or by a patch. */
+const FREE_FORM: readonly unknown[] = [
+  ...['values', 'valuesObject', 'parameters', 'postRenderers'],
+  ...['target', 'env', 'config'],
+  ...MANAGED.flatMap(({ changes }) => changes.freeForm),
+];
+
+/** A baseline or an exported release has passed no check of ours, so it may hold a credential anywhere. */
+const mustHide = (field: Field): boolean =>
+  field.path.some((segment) => FREE_FORM.includes(segment))
+    ? mayBeCredential(field)
+    : certaintyByKey(field) === 'certain' || certaintyByForm(field) !== undefined;
 
 /** Argo CD takes chart values as a string of YAML. */
 const unwrapped = (path: Path, value: unknown): unknown =>
@@ -29,19 +41,12 @@ function byName(list: readonly unknown[]): JsonMap | undefined {
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-/** What names the value at `key`: the `name` beside a `value`, or the flag before an argument. */
-export function labelIn(parent: unknown, key: string | number): string | undefined {
-  if (typeof key !== 'number') return key === 'value' ? textAt(parent, 'name') : undefined;
-  const previous = textAt(parent, [key - 1]);
-  return previous?.startsWith('-') ? previous : undefined;
-}
-
 /** The fields in which two documents differ, down to scalars and lists of scalars. */
 export function rawChanges(
   old: unknown,
   next: unknown,
   path: Path = [],
-  labels: RawChange['labels'] = [],
+  parents: RawChange['parents'] = [],
   loneAbove = Infinity,
 ): RawChange[] {
   if (same(old, next)) return [];
@@ -53,7 +58,7 @@ export function rawChanges(
         getIn(a, [key]),
         getIn(b, [key]),
         [...path, key],
-        [labelIn(a, key), labelIn(b, key)],
+        [a, b],
         loneFrom,
       ),
     );
@@ -64,7 +69,7 @@ export function rawChanges(
   if (both(isMap) && keys.length > 0) return under(keys.sort(), before, after);
   const [from = [], to = []] = [before, after].map((side) => (isList(side) ? side : undefined));
   const nests = [from, to].some((list) =>
-    list.some((item, index) => typeof item === 'object' || isCredential(path, item, labelIn(list, index))),
+    list.some((item, index) => typeof item === 'object' || mustHide({ path: [...path, index], value: item, parent: list })),
   );
   if (both(isList) && nests) {
     const [a, b] = [byName(from), byName(to)];
@@ -73,11 +78,11 @@ export function rawChanges(
   }
   if (before !== undefined && after !== undefined && (nests || keys.length > 0))
     return [...rawChanges(before, undefined, path), ...rawChanges(undefined, after, path)];
-  return [{ path, before, after, loneFrom, labels }];
+  return [{ path, before, after, loneFrom, parents }];
 }
 
 /** The change as it may be shown. */
-export function redacted({ path, before, after, labels }: RawChange): FieldChange {
-  const shown = (value: unknown, label?: string) => (isCredential(path, value, label) ? HIDDEN : value);
-  return { path: formatPath(path), before: shown(before, labels[0]), after: shown(after, labels[1]) };
+export function redacted({ path, before, after, parents }: RawChange): FieldChange {
+  const shown = (value: unknown, parent: unknown) => (mustHide({ path, value, parent }) ? HIDDEN : value);
+  return { path: formatPath(path), before: shown(before, parents[0]), after: shown(after, parents[1]) };
 }

@@ -1,5 +1,6 @@
 import type { Rendered } from '../render/render';
 import type { Assignment } from '../model/chart-values';
+import { masked } from '../model/credentials';
 import type { Path } from '../model/json';
 import { CHART_NAME } from '../repo/charts/tools';
 import { causeOf } from '../review/guard/cause';
@@ -62,8 +63,9 @@ function crash(text: string): Failure {
   };
 }
 
-/** What Helm's error output says, without its warnings and the way through the templates. */
-export function failuresOf(stderr: string): Failure[] {
+/** What Helm's error output says, without its warnings, the way through the templates and any credential. */
+export function failuresOf(output: string): Failure[] {
+  const stderr = masked(output);
   if (stderr.startsWith(POST_RENDERER_FAILS))
     return [
       {

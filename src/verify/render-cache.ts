@@ -1,14 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { fieldsOf, mayBeCredential } from '../model/credentials';
 import { Cache, digestOf } from '../repo/charts/cache';
 import type { Chart } from '../repo/charts/chart';
 import { versionOf } from '../repo/charts/tools';
-import { HIDDEN, rawChanges, redacted } from '../review/field-changes';
 import type { Input } from './input';
 import { type ChartObject, entriesAt } from './objects';
-
-/** By the measure of `diff`, which errs towards hiding. A baseline's values have passed no check of ours. */
-const mayHoldCredential = (release: unknown): boolean =>
-  rawChanges(undefined, release, ['values']).some((change) => redacted(change).after === HIDDEN);
 
 /** Some sub-charts make up a key or a password as they render. */
 export const holdsSecretValue = (object: ChartObject): boolean =>
@@ -51,7 +47,8 @@ export class RenderCache {
   /** None where nothing may be kept. The chart counts by its bytes, and not by where it came from. */
   private async keyOf({ chart, input, question }: Query) {
     const { repository, ...release }: Partial<Input> = input ?? {};
-    if (mayHoldCredential(release)) return undefined;
+    // A baseline's values have passed no check of ours.
+    if (fieldsOf(release).some(mayBeCredential)) return undefined;
     const programs = ['helm', ...(release.postRendering ? ['kustomize'] : [])].map((name) =>
       this.version(name),
     );

@@ -5,7 +5,7 @@ import { merge } from '../../src/model/json';
 import { render } from '../../src/render/render';
 import { checkContent } from '../../src/repo/seal/checks';
 import { slotsOf } from '../../src/repo/seal/slots';
-import { isCredential } from '../../src/review/credentials';
+import { fieldChanges } from '../../src/review/report/fields';
 import { parseObjects } from '../../src/verify/objects';
 import { secretFindings } from '../../src/verify/secrets';
 import { commandsOf, planned, stepOf, titlesOf } from '../plans/support';
@@ -121,7 +121,7 @@ describe('the guard', () => {
   });
 
   test('hides what may be a credential in it', () => {
-    const hides = (key) => isCredential(['spec', key, 'x'], 'a1b2c3d4e5f6g7h8i9j0k1');
+    const hides = (key) => fieldChanges({ spec: { [key]: { x: 'a1b2c3d4e5f6g7h8i9j0k1' } } }, {})[0].before === '(hidden)';
     expect([hides('whispers'), hides('diet')]).toEqual([true, false]);
   });
 });

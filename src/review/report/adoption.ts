@@ -6,11 +6,13 @@ import { releaseFacts } from '../../render/facts/release';
 import { render } from '../../render/render';
 import { deployerOf } from '../../render/sync';
 import type { Release } from '../../render/sync/target';
-import { withHidden } from '../../model/hidden';
+import { mayBeCredential } from '../../model/credentials';
+import { isHidden, withHidden } from '../../model/hidden';
 import { isMap, type JsonMap, leaves, overlaps, withValue } from '../../model/json';
+import type { Difference } from '../../model/rulings';
 import type { ChartGeneration } from '../../model/versions';
 import { account } from '../guard/accounting/account';
-import { valueDifferences } from '../guard/accounting/differences';
+import { placeOf, valueDifferences } from '../guard/accounting/differences';
 import { fieldChanges } from './fields';
 import { about } from '../guard/finding';
 import { findingsOnAdopting, unguardedFacts } from '../guard/rules';
@@ -52,6 +54,12 @@ function withOurDefaults(live: LiveRelease, ours: Release, generation: ChartGene
   return { ...live, values: values as JsonMap };
 }
 
+/** A credential may not stay in git, so it has to move to a Secret. Only the cluster knows whether that has the same. */
+const isMovedToSecret = ({ path, before, after, parents }: Difference, { valuesFrom }: Release): boolean =>
+  !isHidden(before) &&
+  mayBeCredential({ path, value: before, parent: parents[0] }) &&
+  (isHidden(after) || (after === undefined && valuesFrom.some(({ kind, targetPath }) => kind === 'Secret' && !targetPath)));
+
 /** What taking over a live release would do to it. */
 export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, file: string): Report {
   const { instance, facts } = member;
@@ -80,17 +88,19 @@ export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, 
   const fields = fieldChanges(compared(old), compared({ ...release, postRenderers }));
   const found = findingsOnAdopting(before, facts, fleet.versionMap);
   const subject = { id, facts: [before, facts], found } as const;
+  const differences = valueDifferences(old, release);
+  const moved = differences.filter((each) => isMovedToSecret(each, release));
   const findings = [
     ...found,
     ...about(id, postRendererRules(live.name, live.postRenderers, postRenderers)),
-    ...about(id, account(valueDifferences(old, release), subject)),
+    ...about(id, account(differences.filter((each) => !moved.includes(each)), subject)),
   ];
   const change = {
     scope: 'instance',
     subject: id,
     meaning: versionMeaning(before, member),
     objects: [{ object: `Release ${live.name}`, change: 'changed', fields }],
-    unguarded: unguardedFacts(facts),
+    unguarded: [...unguardedFacts(facts), ...moved.map(placeOf)],
   } as const;
   return {
     baseline: file,

@@ -1,4 +1,5 @@
-import { type FieldChange, HIDDEN, rawChanges, redacted } from '../field-changes';
+import { HIDDEN } from '../../model/credentials';
+import { type FieldChange, rawChanges, redacted } from '../field-changes';
 
 export const fieldChanges = (old: unknown, next: unknown): FieldChange[] =>
   rawChanges(old, next).map(redacted);

@@ -44,7 +44,7 @@ function objectDifferences({ kind, name, before, after }: Revision): Difference[
   const common = { object: `${kind} ${name}`, old, next };
   if (old !== undefined && next !== undefined)
     return rawChanges(old, next, [kind]).map((change) => ({ ...change, ...common }));
-  return [{ ...common, path: [kind], before: old, after: next, loneFrom: 1, labels: [] }];
+  return [{ ...common, path: [kind], before: old, after: next, loneFrom: 1, parents: [] }];
 }
 
 /** `releaseNames` tell GitLab's release on each side. Its values are compared even if another object takes it over. */
