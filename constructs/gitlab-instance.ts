@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- the static block defines those members */
 import type { Chart, JsonPatch } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import type { Declared } from '../src/model/declared';
@@ -32,37 +31,11 @@ export type GitlabInstanceProps = Readonly<InstanceProps> & {
 
 export type PatchTarget = NonNullable<InstanceProps['patches']>[number]['target'];
 
-// As an interface's, these may be a subclass's own fields or getters too.
-export interface GitlabInstance {
-  /** Where it runs. */
-  readonly namespace: string;
-  /** The name of its Helm release. */
-  readonly releaseName: string;
-  /** Its address, such as `https://git.example.com`. */
-  readonly url: string;
-  /** The names of its Services. */
-  readonly services: GitlabServices;
-  /** The names of its Secrets. */
-  readonly secrets: GitlabSecrets;
-}
-
 /**
  * One GitLab. The props are the `spec` of the YAML form. Under a `Fleet` it is published to `dist/`; in a plain
  * cdk8s `App` its objects join the enclosing chart, in no order and unguarded.
  */
 export class GitlabInstance extends Declaration {
-  static {
-    for (const name of ['namespace', 'releaseName', 'url', 'services', 'secrets'] as const)
-      Object.defineProperty(this.prototype, name, {
-        get(this: GitlabInstance) {
-          return name === 'namespace' ? this.#identity.namespace : this.#names.read(name);
-        },
-        set(this: GitlabInstance, value: unknown) {
-          Object.defineProperty(this, name, { value, writable: true, enumerable: true });
-        },
-      });
-  }
-
   readonly #addedPatches: { entry: JsonMap; location: Location }[] = [];
   readonly #retained = new Set<IConstruct>();
   readonly #names = new EarlyNames(this, () => this.#withPatches(isFreeForm));
@@ -70,6 +43,31 @@ export class GitlabInstance extends Declaration {
   constructor(scope: Construct, id: string, { metadata, ...spec }: GitlabInstanceProps) {
     super(scope, id, 'GitlabInstance', { ...metadata, name: metadata?.name ?? id }, spec);
     joinPlainApp(this);
+  }
+
+  /** Where it runs. */
+  get namespace(): string {
+    return this.#identity.namespace;
+  }
+
+  /** The name of its Helm release. */
+  get releaseName(): string {
+    return this.#names.read('releaseName');
+  }
+
+  /** Its address, such as `https://git.example.com`. */
+  get url(): string {
+    return this.#names.read('url');
+  }
+
+  /** The names of its Services. */
+  get services(): GitlabServices {
+    return this.#names.read('services');
+  }
+
+  /** The names of its Secrets. */
+  get secrets(): GitlabSecrets {
+    return this.#names.read('secrets');
   }
 
   /** A scope whose objects are published as `objects` are. They take the instance's namespace. */

@@ -18,9 +18,8 @@ const versions: GitlabVersionMapProps = inferred[2];
 const back: Omit<InstanceDocument['spec'], 'patches'> = instance;
 const patched: GitlabInstanceProps = { patches: [{ target: { kind: 'A' }, patch: [JsonPatch.remove('/a')] }] };
 class Team extends GitlabInstance {
-  readonly url = 'mine';
   private readonly names = [];
-  get namespace() { return 'mine'; }
+  get home() { return this.url + this.namespace; }
 }
 // @ts-expect-error
 const misspelt: GitlabInstanceProps = { postgres: { topology: 'hq' } };`,

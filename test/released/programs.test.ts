@@ -12,8 +12,8 @@ const valuesIn = (fleet) =>
     .filter(({ kind }) => kind === 'HelmRelease')
     .map(({ spec }) => spec.values);
 
-test('a subclass has members of its own, whatever their names', () => {
-  const own = { url: 'mine', namespace: 'n', secrets: [], names: [], kind: 'team', location: 'eu' };
+test('a subclass has members of its own', () => {
+  const own = { names: [], kind: 'team', location: 'eu' };
   class Team extends GitlabInstance {
     constructor(scope, id) {
       super(scope, id, specOf(id));
