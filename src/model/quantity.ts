@@ -1,18 +1,21 @@
-const UNITS = new Map([
-  ['', 1],
-  ...['k', 'M', 'G', 'T', 'P'].map((unit, index) => [unit, 1000 ** (index + 1)] as const),
-  ...['Ki', 'Mi', 'Gi', 'Ti', 'Pi'].map((unit, index) => [unit, 1024 ** (index + 1)] as const),
-]);
+/** Kubernetes' grammar of a quantity that is not negative: a number, and then a unit or an exponent. */
+export const QUANTITY = /^\+?(\d+(?:\.\d*)?|\.\d+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?\d+)?$/;
 
-/** The bytes in a Kubernetes quantity such as `50Gi`; `NaN` for anything else. */
-export function bytes(quantity: string): number {
-  const [, digits = 'NaN', unit = ''] = /^([\d.]+(?:e\d+)?)([A-Za-z]*)$/.exec(quantity) ?? [];
-  return Number(digits) * (UNITS.get(unit) ?? NaN);
+/** The quantities that make sense for a volume. */
+export const VOLUME_SIZE = /^(?=.*[1-9])\d+(\.\d+)?[MGTP]i?$/;
+
+export const DECIMAL_UNITS = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
+export const BINARY_UNITS = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
+const FRACTIONS = ['', 'm', 'u', 'n'];
+
+/** The number that a quantity stands for: bytes for `50Gi`, and a half for `500m`. `NaN` for anything else. */
+export function amount(quantity: string): number {
+  const [, digits = 'NaN', unit = ''] = QUANTITY.exec(quantity) ?? [];
+  if (BINARY_UNITS.includes(unit)) return Number(digits) * 1024 ** BINARY_UNITS.indexOf(unit);
+  if (DECIMAL_UNITS.includes(unit)) return Number(digits) * 1000 ** DECIMAL_UNITS.indexOf(unit);
+  if (FRACTIONS.includes(unit)) return Number(digits) / 1000 ** FRACTIONS.indexOf(unit);
+  return Number(quantity);
 }
-
-/** The same for any resource, where `500m` is a half. */
-export const amount = (quantity: string): number =>
-  quantity.endsWith('m') ? Number(quantity.slice(0, -1)) / 1000 : bytes(quantity);
 
 /** Rounded, so that 1.1Ti times 6 has no tail of digits. */
 export const multiplied = (quantity: string, factor: number): string =>

@@ -1,6 +1,6 @@
 import { gitalyLayout } from './gitaly-layout';
 import { getIn, textAt } from './json';
-import { bytes, multiplied } from './quantity';
+import { amount, multiplied } from './quantity';
 import type { InstanceSpec } from './schema/instance';
 
 export const GITALY_SIZE = '50Gi';
@@ -14,7 +14,7 @@ export function scratchSize({ gitaly, helm }: InstanceSpec): string {
   const persistence = [getIn(helm?.values, 'gitlab.gitaly'), ...virtual];
   const largest = persistence
     .flatMap((owner) => textAt(owner, 'persistence.size') ?? [])
-    .reduce((a, b) => (bytes(b) > bytes(a) ? b : a), gitaly?.storage?.size ?? GITALY_SIZE);
+    .reduce((a, b) => (amount(b) > amount(a) ? b : a), gitaly?.storage?.size ?? GITALY_SIZE);
   const storages = Math.max(shards.length, gitaly?.shards?.length ?? 0) + virtual.length;
   return multiplied(largest, 2 * Math.max(storages, 1));
 }

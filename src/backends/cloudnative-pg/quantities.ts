@@ -1,12 +1,13 @@
-import { amount } from '../../model/quantity';
+import { amount, BINARY_UNITS, DECIMAL_UNITS } from '../../model/quantity';
 import type { Settings } from '../../model/settings';
 
-const BINARY = { step: 1024, suffixes: ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'] };
-const DECIMAL = { step: 1000, suffixes: ['', 'k', 'M', 'G', 'T', 'P'] };
+const BINARY = { step: 1024, suffixes: BINARY_UNITS };
+const DECIMAL = { step: 1000, suffixes: DECIMAL_UNITS };
 
 /** As Kubernetes writes it: a whole number with the largest suffix that allows one. */
 function canonical(quantity: string): string {
-  const thousandths = Math.round(amount(quantity) * 1000);
+  // Less than a thousandth counts as one.
+  const thousandths = Math.round(amount(quantity) * 1000) || Math.ceil(amount(quantity));
   if (thousandths % 1000 !== 0) return `${thousandths}m`;
   const { step, suffixes } = quantity.endsWith('i') ? BINARY : DECIMAL;
   const whole = thousandths / 1000;

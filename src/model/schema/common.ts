@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { QUANTITY, VOLUME_SIZE } from '../quantity';
 
 /** An optional field. The description reaches editors and the field reference. */
 export const optional = <T extends z.ZodType>(schema: T, description: string) =>
@@ -82,7 +83,7 @@ export const secretKeyRef = z.strictObject({
 export const storage = (defaultSize: string) =>
   z.strictObject({
     size: optional(
-      text(/^(?=.*[1-9])\d+(\.\d+)?[MGTP]i?$/, 'Give a size with its unit, such as 50Gi.'),
+      text(VOLUME_SIZE, 'Give a size with its unit, such as 50Gi.'),
       `The volume's size. Default: ${defaultSize}.`,
     ),
     class: optional(objectName, "The StorageClass. Default: the cluster's."),
@@ -93,7 +94,7 @@ const amounts = z.record(
     /^(cpu|memory|ephemeral-storage|hugepages-\w+|[-a-z0-9.]+\/[-\w.]+)$/,
     'Use cpu, memory, ephemeral-storage, hugepages-<size> or a name with a domain, such as example.com/gpu.',
   ),
-  text(/^(\d+(\.\d*)?|\.\d+)(m|k|[MGTPE]|[KMGTPE]i)?$/, 'Give a quantity such as 500m, 2 or 4Gi.')
+  text(QUANTITY, 'Give a quantity such as 500m, 2 or 4Gi.')
     .or(z.number().min(0))
     // A CRD takes a quantity as a whole number or as text, so `cpu: 0.5` would be refused by the API server.
     .overwrite((amount) => (Number.isInteger(amount) ? amount : String(amount))),

@@ -1,6 +1,6 @@
 import { textAt } from '../../../model/json';
 import { secretWrittenBy, STORAGE_KINDS } from '../../../model/kinds';
-import { bytes } from '../../../model/quantity';
+import { amount } from '../../../model/quantity';
 import { groupOf, type Manifest, ownKeyOf } from '../../../model/resource';
 import {
   blocks,
@@ -38,7 +38,7 @@ const OWNS_A_SECRET = '{ExternalSecret,SealedSecret}';
 
 const wasRetained: Test = ({ old }) => isProtected(old);
 
-const grows: Test = ({ before, after }) => bytes(String(after)) >= bytes(String(before));
+const grows: Test = ({ before, after }) => amount(String(after)) >= amount(String(before));
 
 const writes = (object: unknown, secret: string | undefined): boolean =>
   secret !== undefined && secretWrittenBy(object) === secret;

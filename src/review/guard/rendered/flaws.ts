@@ -5,9 +5,9 @@ import { suggest } from '../../../model/suggest';
 import { deployerOf } from '../../../render/sync';
 import { conflictsIn } from './conflicts';
 import { repeatedEntries } from './keyed-lists';
+import { QUANTITY } from '../../../model/quantity';
 import { type ChartObject, containersOf, entriesAt, type Flaw, podTemplateOf, STAND_IN } from './objects';
 
-const QUANTITY = /^\+?(\d+\.?\d*|\.\d+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?\d+)?$/;
 const RESOURCE_KEYS = ['requests', 'limits', 'claims'];
 const COUNTS = ['replicas', 'minReplicas', 'maxReplicas'];
 

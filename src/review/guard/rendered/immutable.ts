@@ -10,7 +10,7 @@ import {
   textAt,
   toPath,
 } from '../../../model/json';
-import { bytes } from '../../../model/quantity';
+import { amount } from '../../../model/quantity';
 import type { Comparison } from './comparison';
 import type { Effect, Harm } from './effect';
 import { type ChartObject, isHook } from './objects';
@@ -97,7 +97,7 @@ function inClaim(old: unknown, next: unknown): { refused: Difference[]; grown: D
     })) as [unknown, unknown]),
     ['spec'],
   );
-  const growth = bytes(textAt(next, SIZE) ?? '') - bytes(textAt(old, SIZE) ?? '');
+  const growth = amount(textAt(next, SIZE) ?? '') - amount(textAt(old, SIZE) ?? '');
   return {
     refused: all.filter(({ part }) => part !== SIZE || !(growth >= 0)),
     grown: all.filter(({ part }) => part === SIZE && growth > 0),

@@ -1,6 +1,6 @@
 import type { VolumeFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
-import { bytes } from '../../../model/quantity';
+import { amount } from '../../../model/quantity';
 import { changed, type Observation } from '../finding';
 
 export interface Volume {
@@ -12,7 +12,7 @@ export interface Volume {
 
 /** Above zero where the volume grows, and `NaN` where a size is not a quantity. */
 export const growth = (before: VolumeFacts, after: VolumeFacts): number =>
-  bytes(after.size ?? '') - bytes(before.size ?? '');
+  amount(after.size ?? '') - amount(before.size ?? '');
 
 export function volumeRules(
   { rule, what, fields }: Volume,
