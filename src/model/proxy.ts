@@ -1,5 +1,5 @@
 import type { Destination } from './flows';
-import { isAddress, isPrivateHost } from './hosts';
+import { isInRange, isPrivateHost } from './hosts';
 import type { InstanceSpec } from './schema/instance';
 
 type Proxy = InstanceSpec['proxy'];
@@ -7,15 +7,10 @@ type Proxy = InstanceSpec['proxy'];
 /** Clients reach the API server by its address, which the kubelet puts in place of this reference. */
 const CLUSTER = ['localhost', '127.0.0.1', '.svc', '.cluster.local', '$(KUBERNETES_SERVICE_HOST)'];
 
-const numberOf = (address: string): number =>
-  address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
-
-function covers(exception: string, host: string): boolean {
-  const [name = '', bits] = exception.toLowerCase().split('/');
-  if (bits === undefined) return `.${host.toLowerCase()}`.endsWith(`.${name.replace(/^\./, '')}`);
-  const block = (address: string) => Math.floor(numberOf(address) / 2 ** (32 - Number(bits)));
-  return isAddress(host) && isAddress(name) && block(host) === block(name);
-}
+const covers = (exception: string, host: string): boolean =>
+  exception.includes('/')
+    ? isInRange(host, exception)
+    : `.${host.toLowerCase()}`.endsWith(`.${exception.toLowerCase().replace(/^\./, '')}`);
 
 /** Whether pods reach a server that speaks HTTP through the proxy. One whose host is unknown counts as outside. */
 export function isProxied(proxy: Proxy, { host, isLocal }: Destination): boolean {
