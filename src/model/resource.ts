@@ -58,8 +58,6 @@ export interface Resource {
   readonly retained?: boolean;
   /** For a Secret that something else adds to: its data is written once, and not put back. */
   readonly createOnly?: boolean;
-  /** Added after the first release: a patch that names no object was not written for it, and passes it by. */
-  readonly patchedOnlyByName?: boolean;
   readonly readiness?: Readiness;
   /** For one of the user's `objects`: its key there, and whether it is in a namespace other than the instance's. */
   readonly own?: { readonly key: string; readonly isElsewhere: boolean };

@@ -5,9 +5,18 @@ import type { Manifest, Resource } from '../model/resource';
 import { objectName } from '../model/schema/common';
 import { suggest } from '../model/suggest';
 
+/** An object that a patch's target matches, but that one of its operations cannot be applied to. */
+interface Misfit {
+  readonly index: number;
+  readonly field: Path;
+  readonly message: string;
+}
+
 /** Applies `spec.patches` to an instance's objects, which arrive in more than one batch. */
 export class Patcher {
   private readonly matched = new Set<number>();
+  private readonly applied = new Set<number>();
+  private readonly misfits: Misfit[] = [];
   private readonly seen: Manifest[] = [];
 
   constructor(private readonly draft: Draft) {}
@@ -19,15 +28,23 @@ export class Patcher {
       this.seen.push(resource.manifest);
       let { manifest } = resource;
       for (const [index, { target, patch }] of patches.entries()) {
-        const isMeant =
-          target.name === undefined ? !resource.patchedOnlyByName : target.name === metadata.name;
-        if (target.kind !== kind || !isMeant) continue;
+        if (target.kind !== kind || (target.name ?? metadata.name) !== metadata.name) continue;
         this.matched.add(index);
         if (resource.ciphertext !== undefined) this.keepToMetadata(patch, index);
-        manifest = this.patched(manifest, patch as Operation[], ['patches', index, 'patch']);
+        manifest = this.patched(manifest, patch as Operation[], index);
       }
       return { ...resource, manifest };
     });
+  }
+
+  /** A patch that fits some objects of its kind leaves the others as they are. One that fits none is an error. */
+  reportMisfits(): void {
+    for (const { index, field, message } of this.misfits) {
+      const [severity, fix] = this.applied.has(index)
+        ? (['warning', 'That object is left as it is. To patch only the others, give target.name.'] as const)
+        : (['error', 'Compare it with the file in dist/. `add` needs the parent to exist, and "/" in a key is "~1".'] as const);
+      this.draft.report(severity, field, message, fix);
+    }
   }
 
   reportUnmatched(): void {
@@ -57,19 +74,20 @@ export class Patcher {
     );
   }
 
-  private patched(original: Manifest, operations: readonly Operation[], field: Path): Manifest {
+  private patched(original: Manifest, operations: readonly Operation[], index: number): Manifest {
+    const field = ['patches', index, 'patch'];
     const what = `${original.kind} ${original.metadata.name}`;
     // Through JSON, so that a list used in many places becomes many lists.
     const manifest = JSON.parse(JSON.stringify(original)) as Manifest;
-    for (const [index, operation] of operations.entries()) {
+    for (const [step, operation] of operations.entries()) {
       const reason = failureOf(manifest, operation);
       if (reason !== undefined) {
-        const fix =
-          'Compare it with the file in dist/. `add` needs the parent to exist, and "/" in a key is "~1".';
-        this.draft.report('error', [...field, index, 'path'], `cannot be applied to ${what}: ${reason}`, fix);
+        const message = `cannot be applied to ${what}: ${reason}`;
+        this.misfits.push({ index, field: [...field, step, 'path'], message });
         return original;
       }
     }
+    this.applied.add(index);
     const fixed = ['apiVersion', 'kind', 'metadata.namespace'].find(
       (path) => getIn(manifest, path) !== getIn(original, path),
     );

@@ -79,6 +79,7 @@ export function render(instance: Instance, report: Report = () => undefined): Re
   const resources = [...emitted, ...finish(target.order(draft, emitted, operators))];
   checkAdmitted(draft, resources);
   if (own.length > 0) checkWrittenInTime(draft, emitted);
+  patcher.reportMisfits();
   if (!spec.retired) patcher.reportUnmatched();
   const owners = [releaseObject, ...resources.filter(({ ownsRelease }) => ownsRelease)];
   const releaseOwners = spec.retired ? undefined : owners.map(identify);

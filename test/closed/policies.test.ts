@@ -283,3 +283,9 @@ describe('what answers on the node', () => {
     expect(synthOne(spec).values().global.extraEnv.no_proxy.split(',')).toContain(agent);
   });
 });
+
+test('a patch on the kind reaches every policy', () => {
+  const patch = [{ op: 'add', path: '/metadata/labels/team', value: 'git' }];
+  const { all } = synthOne({ networkPolicy, patches: [{ target: { kind: 'NetworkPolicy' }, patch }] });
+  expect(new Set(all('NetworkPolicy').map(({ metadata }) => metadata.labels.team))).toEqual(new Set(['git']));
+});

@@ -55,9 +55,16 @@ test('beside an external Redis it has a password, and none of that server’s se
   expect(one('ExternalSecret', 'acme-redis-auth')).toBeDefined();
 });
 
-test("a patch of the main Redis's volume passes the cache by", () => {
-  const spec = { ...cached(), ...patch('Redis', '/spec/storage/keepAfterDelete', true) };
-  expect(errorsOf(spec)).toEqual([]);
+test('a patch on the kind reaches both servers', () => {
+  const { all, warnings } = synthOne({ ...cached(), ...patch('Redis', '/spec/priorityClassName', 'high') });
+  expect(all('Redis').map(({ spec }) => spec.priorityClassName)).toEqual(['high', 'high']);
+  expect(warnings.join()).not.toContain('patches');
+});
+
+test("a patch of the main Redis's volume warns that it does not fit the cache", () => {
+  const { one, warnings } = synthOne({ ...cached(), ...patch('Redis', '/spec/storage/keepAfterDelete', false) });
+  expect(one('Redis', 'acme-redis').spec.storage.keepAfterDelete).toBe(false);
+  expect(warnings).toContainEqual(expect.stringContaining('cannot be applied to Redis acme-redis-cache'));
 });
 
 test('each Redis has its own monitor and alerts', () => {

@@ -78,14 +78,14 @@ test('retiring takes away the objects of the release, and keeps the earlier laye
   expect(synthOne({ objects, retired: true }).one('NetworkPolicy').metadata.name).toBe('b');
 });
 
-test('a patch reaches one only by its name', () => {
+test('a patch reaches one by its kind, or by its name', () => {
   const patch = [{ op: 'add', path: '/metadata/labels/x', value: 'y' }];
   const labelsUnder = (target) =>
     synthOne({ ...withObject(externalSecret('token')), patches: [{ target, patch }] }).one(
       'ExternalSecret',
       'mine',
     ).metadata.labels;
-  expect(labelsUnder({ kind: 'ExternalSecret' }).x).toBeUndefined();
+  expect(labelsUnder({ kind: 'ExternalSecret' }).x).toBe('y');
   expect(labelsUnder({ kind: 'ExternalSecret', name: 'mine' }).x).toBe('y');
 });
 

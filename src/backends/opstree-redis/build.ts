@@ -34,7 +34,7 @@ export interface Server {
   readonly settings: Settings['redis'];
   /** Gives what its resource has beyond what both have. */
   readonly spec: (name: string) => Pick<RedisSpec, 'storage' | 'redisConfig'>;
-  readonly marks: Pick<Resource, 'retained' | 'store' | 'isCache' | 'patchedOnlyByName'>;
+  readonly marks: Pick<Resource, 'retained' | 'store' | 'isCache'>;
 }
 
 /** Both servers have the one password, as the chart has one for all sentinels. */
@@ -104,7 +104,7 @@ function standalone(draft: Draft, server: Server): Address {
 function replicated(draft: Draft, server: Server): Address {
   const name = draft.derivedName(`${server.suffix}-ha`, LONGEST_NAME.ha, `${server.field}.managed`);
   const [metadata, password] = [draft.metadata(name), passwordOf(draft)];
-  const { retained, patchedOnlyByName } = server.marks;
+  const { retained } = server.marks;
   const replication = manifestOf(RedisReplication, {
     metadata,
     spec: {
@@ -140,7 +140,6 @@ function replicated(draft: Draft, server: Server): Address {
       manifest: sentinel,
       placement: 'backends',
       retained,
-      patchedOnlyByName,
       readiness: { statefulSetSuffix: '-sentinel', port: SENTINEL_PORT, podOf },
     },
   );

@@ -34,8 +34,7 @@ export function buildCache(draft: Draft, cache: Settings['redis']): void {
     group: 'cache',
     settings: { ...cache, resources },
     spec: (name) => ({ redisConfig: evicting(draft, `${name}-config`, String(memory ?? USUAL_MEMORY)) }),
-    // A patch for the main Redis, such as of its volume, would not fit.
-    marks: { isCache: true, patchedOnlyByName: true },
+    marks: { isCache: true },
   });
   // What the cache does not state, the chart takes from the main Redis.
   const connection = {
@@ -56,7 +55,6 @@ function evicting(draft: Draft, name: string, memory: string) {
       data: { 'redis-additional.conf': configFor(memory) },
     }),
     placement: 'backends',
-    patchedOnlyByName: true,
   });
   return { additionalRedisConfig: name };
 }

@@ -47,7 +47,6 @@ export function sentinelStart(draft: Draft, statefulSet: string, retained: boole
     }),
     placement: 'backends',
     retained,
-    patchedOnlyByName: true,
   });
   return {
     env: [{ name: 'BASH_ENV', value: `${FOLDER}/${SCRIPT}` }],

@@ -65,7 +65,7 @@ export const patches = z.array(
         kind: z.string().describe("The object's kind."),
         name: optional(
           z.string(),
-          "The object's name. Default: every object of that kind, except your own `objects` and the ConfigMaps `*-chart-info` and `*-sentinel-start`.",
+          "The object's name. Default: every object of that kind.",
         ),
       })
       .describe("Which of the instance's objects to change. No match is an error."),

@@ -128,7 +128,6 @@ export function networkPolicies(draft: Draft, release: Release, resources: reado
   const ours = policies.map(({ name, spec }): Resource => ({
     manifest: manifestOf(k8s.KubeNetworkPolicy, { metadata: draft.metadata(name), spec }),
     placement: 'backends',
-    patchedOnlyByName: true,
   }));
   return [...ours, ...aroundJobs(draft, network)];
 }

@@ -24,7 +24,6 @@ export function ownObjects(draft: Draft): Resource[] {
       placement: layer,
       retained,
       readiness: layer === 'release' ? undefined : readinessOf(manifest),
-      patchedOnlyByName: true,
       own: { key, isElsewhere: (manifest.metadata.namespace ?? namespace) !== namespace },
     };
     checkNamespace(draft, key, manifest);

@@ -27,7 +27,6 @@ export const jobAccount = ({ name }: Instance): string => `${name}-job`;
 export const ofJobs = (manifest: Manifest): Resource => ({
   manifest,
   placement: 'grant',
-  patchedOnlyByName: true,
 });
 
 /** The jobs' namespace, an account with no rights for them, and the runner's rights there. */

@@ -72,5 +72,5 @@ export function chartInfoPlaceholder(draft: Draft, values: JsonMap): Resource {
     metadata: draft.metadata(`${fullName.slice(0, 63).replace(/-$/, '')}-chart-info`),
     data: { gitlabVersion: 'none', gitlabChartVersion: 'none' },
   });
-  return { manifest, placement: 'release', createOnly: true, retained: true, patchedOnlyByName: true };
+  return { manifest, placement: 'release', createOnly: true, retained: true };
 }
