@@ -8,7 +8,15 @@ const FILES = ['node:crypto', 'node:fs', 'node:os'];
 
 /** What each folder may import. It names only folders above it, so there is no circle. */
 const IMPORTS = {
-  'src/model': [...PURE, 'node:crypto', 'cron-parser', 'fastest-levenshtein', 'node:net', '@secretlint/secretlint-rule-preset-recommend', '@secretlint/types'],
+  'src/model': [
+    ...PURE,
+    'node:crypto',
+    'cron-parser',
+    'fastest-levenshtein',
+    'node:net',
+    '@secretlint/secretlint-rule-preset-recommend',
+    '@secretlint/types',
+  ],
   'src/backends': [...PURE, ...OBJECTS, 'model/'],
   'src/render': [...PURE, ...OBJECTS, 'model/', 'backends/', 'cron-parser', 'fast-json-patch'],
   'src/review': [...PURE, 'model/', 'backends/', 'render/', 'node:crypto', 'picocolors'],

@@ -825,7 +825,7 @@ type ObjectsProps = {
 type PatchesTargetProps = {
   /** The object's kind. */
   kind: string;
-  /** The object's name. Default: every object of that kind, except your own `objects` and the ConfigMaps `*-chart-info` and `*-sentinel-start`. */
+  /** The object's name. Default: every object of that kind. */
   name?: string | undefined;
 };
 

@@ -4,7 +4,14 @@ import { BlockList, isIPv4 } from 'node:net';
 const PRIVATE_NAME = /\.(svc|local|localhost|localdomain|internal|intranet|private|corp|home|lan|arpa)$/;
 
 /** Loopback, link-local, and the ranges of RFC 1918 and RFC 6598. */
-const PRIVATE_RANGES = ['127.0.0.0/8', '169.254.0.0/16', '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
+const PRIVATE_RANGES = [
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '100.64.0.0/10',
+];
 
 export const isAddress = isIPv4;
 

@@ -42,7 +42,10 @@ export class Patcher {
     for (const { index, field, message } of this.misfits) {
       const [severity, fix] = this.applied.has(index)
         ? (['warning', 'That object is left as it is. To patch only the others, give target.name.'] as const)
-        : (['error', 'Compare it with the file in dist/. `add` needs the parent to exist, and "/" in a key is "~1".'] as const);
+        : ([
+            'error',
+            'Compare it with the file in dist/. `add` needs the parent to exist, and "/" in a key is "~1".',
+          ] as const);
       this.draft.report(severity, field, message, fix);
     }
   }

@@ -54,13 +54,7 @@ export function rawChanges(
   const [before, after] = [unwrapped(path, old), unwrapped(path, next)];
   const under = (segments: Iterable<string | number>, a: unknown, b: unknown) =>
     [...new Set(segments)].flatMap((key) =>
-      rawChanges(
-        getIn(a, [key]),
-        getIn(b, [key]),
-        [...path, key],
-        [a, b],
-        loneFrom,
-      ),
+      rawChanges(getIn(a, [key]), getIn(b, [key]), [...path, key], [a, b], loneFrom),
     );
   const keys = [before, after].flatMap(keysOf);
   const both = (test: (value: unknown) => boolean) =>
@@ -69,7 +63,10 @@ export function rawChanges(
   if (both(isMap) && keys.length > 0) return under(keys.sort(), before, after);
   const [from = [], to = []] = [before, after].map((side) => (isList(side) ? side : undefined));
   const nests = [from, to].some((list) =>
-    list.some((item, index) => typeof item === 'object' || mustHide({ path: [...path, index], value: item, parent: list })),
+    list.some(
+      (item, index) =>
+        typeof item === 'object' || mustHide({ path: [...path, index], value: item, parent: list }),
+    ),
   );
   if (both(isList) && nests) {
     const [a, b] = [byName(from), byName(to)];

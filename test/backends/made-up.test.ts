@@ -121,7 +121,8 @@ describe('the guard', () => {
   });
 
   test('hides what may be a credential in it', () => {
-    const hides = (key) => fieldChanges({ spec: { [key]: { x: 'a1b2c3d4e5f6g7h8i9j0k1' } } }, {})[0].before === '(hidden)';
+    const hides = (key) =>
+      fieldChanges({ spec: { [key]: { x: 'a1b2c3d4e5f6g7h8i9j0k1' } } }, {})[0].before === '(hidden)';
     expect([hides('whispers'), hides('diet')]).toEqual([true, false]);
   });
 });

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { parse } from 'yaml';
 import { summarize, problemLine } from '../../src/cli/status-report';
 import { merge } from '../../src/model/json';
 import { Subject } from '../../src/plans/subject';
@@ -5,7 +7,7 @@ import { fieldChanges } from '../../src/review/report/fields';
 import { failuresOf } from '../../src/verify/failures';
 import { RenderCache } from '../../src/verify/render-cache';
 import { instance } from '../support/documents';
-import { tempFolder } from '../support/folder';
+import { PROJECT, readTree, tempFolder } from '../support/folder';
 import { EXTERNAL_BACKENDS, helmRelease, imported } from '../support/imports';
 import { errorsOf, synth } from '../support/synth';
 import { CANARY, LEAKS, LOOK_ALIKES } from './tables';
@@ -20,17 +22,33 @@ const textOf = (entry) => (typeof entry === 'string' ? entry : JSON.stringify(en
 const keyOf = (index) => `entry${index}x`;
 const byKey = (entries) => Object.fromEntries(entries.map((entry, index) => [keyOf(index), mapOf(entry)]));
 const valuesOf = (entries) => ({ gitlab: { toolbox: byKey(entries) } });
-const objectOf = (entries) => ({ apiVersion: 'example.com/v1', kind: 'Thing', metadata: { name: 'a' }, spec: byKey(entries) });
+const objectOf = (entries) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Thing',
+  metadata: { name: 'a' },
+  spec: byKey(entries),
+});
 
 const subject = new Subject(synth([instance()]).members[0]);
 
 /** For a surface that takes all entries at once, and names the keys that it holds back. */
-const naming = (entries, said, held) => ({ said, held: entries.filter((_, index) => held.join().includes(keyOf(index))) });
+const naming = (entries, said, held) => ({
+  said,
+  held: entries.filter((_, index) => held.join().includes(keyOf(index))),
+});
 const refusing = (entries, errors) =>
-  naming(entries, errors, errors.filter((error) => error.includes('is a literal credential')));
+  naming(
+    entries,
+    errors,
+    errors.filter((error) => error.includes('is a literal credential')),
+  );
 const comparing = (entries, before) => {
   const changes = fieldChanges(before, {});
-  return naming(entries, changes, changes.flatMap(({ path, before }) => (before === '(hidden)' ? path : [])));
+  return naming(
+    entries,
+    changes,
+    changes.flatMap(({ path, before }) => (before === '(hidden)' ? path : [])),
+  );
 };
 const masking = (entries, show) => {
   const said = entries.map((entry) => JSON.stringify(show(textOf(entry))));
@@ -50,7 +68,11 @@ const SURFACES = {
   'diff of an object': (entries) => comparing(entries, objectOf(entries)),
   status: (entries) =>
     masking(entries, (text) => {
-      const problem = { state: 'failed', part: 'release', message: `HelmRelease acme: upgrade failed:\n${text}` };
+      const problem = {
+        state: 'failed',
+        part: 'release',
+        message: `HelmRelease acme: upgrade failed:\n${text}`,
+      };
       return [summarize({ subject, problems: [problem] }, { lastChange: () => '' }), problemLine(problem)];
     }),
   "Helm's errors": (entries) => masking(entries, (text) => failuresOf(`Error: cannot parse\n${text}`)),
@@ -76,6 +98,15 @@ describe.each(Object.entries(SURFACES))('%s', (_name, surface) => {
   test('takes no look-alike for one', async () => {
     expect((await surface(LOOK_ALIKES)).held).toEqual([]);
   });
+});
+
+test('nothing that we emit is taken for a credential, be it a script or a template', () => {
+  const held = Object.entries(readTree(join(PROJECT, 'dist')))
+    .map(([, text]) => parse(text))
+    .filter((object) => object.kind !== 'Secret')
+    .flatMap((object) => fieldChanges({}, object))
+    .filter(({ after }) => after === '(hidden)');
+  expect(held).toEqual([]);
 });
 
 test('a message keeps all but the credential', () => {

@@ -8,11 +8,14 @@ const run = (length) => X.padEnd(length, 'a1B');
 const joined = (...parts) => parts.join('');
 const login = (scheme, user, password, host) => joined(scheme, '://', user, ':', password, '@', host);
 const pem = (kind, newline) =>
-  [joined('-----BEGIN ', kind, 'KEY-----'), run(64), run(64), joined('-----END ', kind, 'KEY-----')].join(newline);
+  [joined('-----BEGIN ', kind, 'KEY-----'), run(64), run(64), joined('-----END ', kind, 'KEY-----')].join(
+    newline,
+  );
 
 export const LEAKS = [
   // Files of settings.
   `host: db\npassword: ${X}\nport: 5432\n`,
+  `password: |\n  ${X}\n`,
   `smtp:\n  - smtp_password: "two ${X}"\n`,
   `{"user":"me","client_secret":"${X}"}`,
   JSON.stringify(JSON.stringify({ password: X })),

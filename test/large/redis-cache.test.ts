@@ -62,7 +62,10 @@ test('a patch on the kind reaches both servers', () => {
 });
 
 test("a patch of the main Redis's volume warns that it does not fit the cache", () => {
-  const { one, warnings } = synthOne({ ...cached(), ...patch('Redis', '/spec/storage/keepAfterDelete', false) });
+  const { one, warnings } = synthOne({
+    ...cached(),
+    ...patch('Redis', '/spec/storage/keepAfterDelete', false),
+  });
   expect(one('Redis', 'acme-redis').spec.storage.keepAfterDelete).toBe(false);
   expect(warnings).toContainEqual(expect.stringContaining('cannot be applied to Redis acme-redis-cache'));
 });

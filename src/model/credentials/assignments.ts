@@ -14,7 +14,7 @@ const QUOTE = String.raw`\\?["']`;
 /** What may stand between a name and its value. */
 const LINK = new RegExp(
   [
-    String.raw`(?<closed>${QUOTE}\]?)?(?:[ \t]{0,40}(?<equals>:=|=>|=(?![=~]))[ \t]{0,40}|(?<colon>[ \t]?:[ \t]{1,40}|(?<=["']):))`,
+    String.raw`(?<closed>${QUOTE}\]?)?(?:[ \t]{0,40}(?<equals>:=|=>|=(?![=~]))[ \t]{0,40}|(?<colon>[ \t]?:[ \t]{1,40}(?:[|>][-+]?\r?\n {1,80})?|(?<=["']):))`,
     // A variable of a pod, or an operation of a patch.
     String.raw`["'\\,\s]{1,80}value(?:${QUOTE})?:[ \t]{0,40}`,
     String.raw`>(?=[^<\s]{1,200}</)`,
@@ -22,13 +22,19 @@ const LINK = new RegExp(
   ].join('|'),
   'y',
 );
-const VALUE = new RegExp(String.raw`^(?<quote>${QUOTE})?(?<value>(?:[^\s"'\\]|\\(?!["'n]))*)(?<after>.{0,3})`, 's');
+const VALUE = new RegExp(
+  String.raw`^(?<quote>${QUOTE})?(?<value>(?:[^\s"'\\]|\\(?!["'n]))*)(?<after>.{0,3})`,
+  's',
+);
 
 /** How much is read on each side of a name. The bound keeps a search linear. */
 const REACH = 200;
 
 /** The start of what a shell, a template or a format fills in, and of what an example leaves out. */
-const FILLED_IN = /^(\0|\$[({\w]|\$$|[`<{[(]|#\{|%[({\w]|__|\*+$|\.\.\.|[|>][-+]?$|[&;,)}\]])/;
+const FILLED_IN =
+  /^(\0|\$[({]|\$([A-Z_][A-Z\d_]*|[a-z_]+|\d|)(?![\w$])|[`<]|#\{|%[({\w]|__|\*+$|\.\.\.|\{\w*\})/;
+/** Outside quotes, these begin a map, a list or the next thing. */
+const SYNTAX = /^([{[(&;,)}\]]|[|>][-+]?$)/;
 const CALL = /^[A-Za-z_][A-Za-z_.:]*(\([\w$]|\[[\w:]|[([]$|\(\))/;
 const WORD = /^([A-Za-z]+|\d{1,4})[.,:;]?$|:$/;
 
@@ -58,13 +64,21 @@ function takesValue({ before, name, isQuoted, value, after }: Assignment): boole
   if (DIRECTIVE.test(name)) return true;
   if (!/passw(or)?d$/i.test(name)) return false;
   if (isQuoted) return true;
-  return /\blogin \S+ $/.test(before) || (/^\s*$/.test(before) && /^(\r?\n|$)/.test(after) && !WORD.test(value));
+  return (
+    /\blogin \S+ $/.test(before) || (/^\s*$/.test(before) && /^(\r?\n|$)/.test(after) && !WORD.test(value))
+  );
 }
 
 function certaintyOf(assignment: Assignment): Certainty | undefined {
   const { before, name, link, isQuoted, value, after } = assignment;
   const [bare = ''] = value.split(/[&;,)}]/);
-  if (value === '' || FILLED_IN.test(value) || isSetting(bare) || (!isQuoted && CALL.test(value))) return undefined;
+  if (
+    value === '' ||
+    FILLED_IN.test(value) ||
+    isSetting(bare) ||
+    (!isQuoted && (SYNTAX.test(value) || CALL.test(value)))
+  )
+    return undefined;
   if (certaintyOfName(name) === 'possible' && SCHEME_OR_KEY.test(value)) return undefined;
   // A shell's comparison.
   if (link.closed && before.endsWith('$')) return undefined;
@@ -83,7 +97,10 @@ function certaintyOf(assignment: Assignment): Certainty | undefined {
 
 /** A value ends with its closing quote, or else with its word. */
 function endOf(text: string, start: number, quote: string): number {
-  const pattern = new RegExp(quote ? String.raw`(?<!\\)${quote.replace('\\', '\\\\')}|\n` : String.raw`\s`, 'g');
+  const pattern = new RegExp(
+    quote ? String.raw`(?<!\\)${quote.replace('\\', '\\\\')}|\n` : String.raw`\s`,
+    'g',
+  );
   pattern.lastIndex = start;
   return pattern.exec(text)?.index ?? text.length;
 }
@@ -99,8 +116,19 @@ export function assignmentsIn(text: string): Span[] {
     if (!link || /^=[ \t]/.test(link[0])) continue;
     const at = link.index + link[0].length;
     const { quote = '', value = '', after = '' } = VALUE.exec(text.slice(at, at + REACH))?.groups ?? {};
-    const before = text.slice(Math.max(0, index - REACH), index).split('\n').at(-1) ?? '';
-    const certainty = certaintyOf({ before, name, link: link.groups ?? {}, isQuoted: quote !== '', value, after });
+    const before =
+      text
+        .slice(Math.max(0, index - REACH), index)
+        .split('\n')
+        .at(-1) ?? '';
+    const certainty = certaintyOf({
+      before,
+      name,
+      link: link.groups ?? {},
+      isQuoted: quote !== '',
+      value,
+      after,
+    });
     if (certainty === undefined) continue;
     const start = at + quote.length;
     // A value within the last one ends with it, so that no text is searched twice.

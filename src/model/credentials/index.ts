@@ -35,7 +35,8 @@ const MOST_ARGUMENTS = 12;
 function leadOf(field: Field): string {
   const [{ parent }, index] = [field, field.path.at(-1)];
   if (/authorization$/i.test(nameOf(field))) return 'Authorization: ';
-  if (!isList(parent) || typeof index !== 'number' || !textAt(parent, [index - 1])?.startsWith('-')) return '';
+  if (!isList(parent) || typeof index !== 'number' || !textAt(parent, [index - 1])?.startsWith('-'))
+    return '';
   return `${parent.slice(Math.max(0, index - MOST_ARGUMENTS), index).join(' ')} `;
 }
 
@@ -71,7 +72,10 @@ const NAME_KEY = /(bucket|hostname|address|domain)$/i;
 function isSuspect(field: Field, text: string): boolean {
   const [name, keys] = [nameOf(field), field.path.filter((segment) => typeof segment === 'string')];
   if (NAME_KEY.test(name) && NAME.test(text)) return false;
-  if (/(extraEnv|headers)$/i.test(keys.at(-2) ?? '') && /secret|key|token|pass|auth|credential|license/i.test(name))
+  if (
+    /(extraEnv|headers)$/i.test(keys.at(-2) ?? '') &&
+    /secret|key|token|pass|auth|credential|license/i.test(name)
+  )
     return true;
   if (/\.stringData\.|(Objects|Manifests|Deploy)\.[^.]+\.data\./i.test(field.path.join('.'))) return true;
   if (text.includes('{{')) return false;
@@ -85,7 +89,8 @@ export function certaintyByKey(field: Field): Certainty | undefined {
   const { path, value, parent } = field;
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const [name, text] = [nameOf(field), String(value).trim()];
-  if (EXPRESSION.test(text) || (isSetting(text) && !/\s/.test(text)) || isReference(field, text)) return undefined;
+  if (EXPRESSION.test(text) || (isSetting(text) && !/\s/.test(text)) || isReference(field, text))
+    return undefined;
   const isSecretOfPair =
     (name === 'secretKey' && textAt(parent, 'accessKey') !== undefined) ||
     (name === 'secret' && path.at(-2) === 'client_options');

@@ -48,7 +48,10 @@ export function refuseLiteralCredentials({ data, source }: RawDocument, diagnost
   const refuse = (path: Path, message: string, fix: string) => {
     diagnostics.error({ source, path }, message, `${fix} If it was ever committed, change it.`);
   };
-  const [manifests, values] = [manifestPathsOf(data), [...valuesPathsOf(data), ...patchedValuesPathsOf(data)]];
+  const [manifests, values] = [
+    manifestPathsOf(data),
+    [...valuesPathsOf(data), ...patchedValuesPathsOf(data)],
+  ];
   for (const start of manifests)
     for (const { path } of fieldsOf(data, start).filter((field) => isSecret(field, start))) {
       const fix = 'Name it in secrets.extra, and the secrets provider delivers it.';

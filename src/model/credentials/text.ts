@@ -25,27 +25,57 @@ const LOGIN = form('possible', USER, /(?!\/\/|\d+,)[^\s@\0]{1,500}(?=@(?!sha256:
 
 const FORMS = [
   // After a host, `:3128/a@b` is a port and a path, and `:v1@sha256:` a tag and a digest.
-  form('certain', /:\/\/(?!git@)[^\s/:?#["',]{0,200}:/, /(?!\d+[/?#,;"'])[^\s@\0]{1,500}(?:@[^\s@/\0"',]{1,100}){0,4}(?=@(?!sha256:))/),
+  form(
+    'certain',
+    /:\/\/(?!git@)[^\s/:?#["',]{0,200}:/,
+    /(?!\d+[/?#,;"'])[^\s@\0]{1,500}(?:@[^\s@/\0"',]{1,100}){0,4}(?=@(?!sha256:))/,
+  ),
   form('certain', USER, /(?!\/\/|\d+,)[^\s@\0]{1,500}(?=@(?!sha256:)\S{1,255}?:\d{2,5}(?![\w:]))/),
   LOGIN,
   form('possible', /https?:\/\//, /[^\s/:@\0"',]{1,200}(?=@)/),
   form('certain', /[?&](?:sig|X-Amz-Signature|X-Goog-Signature)=/, /[\w%+/=]{16,}/),
   form('possible', /[?&]sig(?:nature)?=/, /[^\s&\0]+/, 'i'),
-  form('certain', /authorization[\\"'\]:=>[\s]{1,12}(?:Bearer|Basic|Token) {1,4}/, /(?![a-z]+ [a-z])[\w.+/=~-]+/, 'i'),
+  form(
+    'certain',
+    /authorization(?:[\\"',\s]{1,80}value)?[\\"'\]:=>[\s]{1,40}(?:Bearer|Basic|Token) {1,4}/,
+    /(?![a-z]+ [a-z])[\w.+/=~-]+/,
+    'i',
+  ),
   form('certain', /\bBearer /, /(?=[\w.+/=~-]{0,40}\d)[\w.+/=~-]{16,}/),
   form('certain', /\bIDENTIFIED (?:WITH \w{1,40} )?BY '/, ARGUMENT, 'i'),
   form('certain', /\bsentinel auth-pass \S{1,200} /, ARGUMENT, 'i'),
   // To other programs, `-u 1000:1000` and `--user git:git` are an owner and a group.
-  form('certain', /(?<![^\s"'])(?:-[a-zA-Z]{0,6}u|--(?:proxy-)?user)[ =]{1,44}["']?(?!\d+:|(?:root|git|nobody):(?:root|git|nogroup|nobody|\d{1,5})\b)[\w.@$"\0-]{1,200}:/, /(?![-$`<\0/]|\d{1,5}\b)[^\s"']+/),
-  form('certain', /\b(?:(?:redis|valkey)-cli\b[^\n|;&]{0,200}? -a |(?:sshpass|(?:docker|podman|skopeo|registry) login\b[^\n|;&]{0,200}?) -p ?|(?:mysql|mariadb)\w{0,8} (?:[^\n|;&]{0,200}? )?-p|ldap[a-z]{3,8} (?:[^\n|;&]{0,200}? )?-w )["']?/, ARGUMENT),
+  form(
+    'certain',
+    /(?<![^\s"'])(?:-[a-zA-Z]{0,6}u|--(?:proxy-)?user)[ =]{1,44}["']?(?!\d+:|(?:root|git|nobody):(?:root|git|nogroup|nobody|\d{1,5})\b)[\w.@$"\0-]{1,200}:/,
+    /(?![-$`<\0/]|\d{1,5}\b)[^\s"']+/,
+  ),
+  form(
+    'certain',
+    /\b(?:(?:redis|valkey)-cli\b[^\n|;&]{0,200}? -a |(?:sshpass|(?:docker|podman|skopeo|registry) login\b[^\n|;&]{0,200}?) -p ?|(?:mysql|mariadb)\w{0,8} (?:[^\n|;&]{0,200}? )?-p|ldap[a-z]{3,8} (?:[^\n|;&]{0,200}? )?-w )["']?/,
+    ARGUMENT,
+  ),
   form('certain', /-pass(?:in|out)? {1,40}["']?pass:/, ARGUMENT),
   form('certain', /"auth\\?": ?\\?"/, /[A-Za-z\d+/]{16,}=*/),
-  form('certain', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,80}/, /[\w+/:-]{10}(?:(?!-----).)*/, 's'),
+  form(
+    'certain',
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,80}/,
+    /[\w+/:-]{10}(?:(?!-----).)*/,
+    's',
+  ),
   // The formats that secretlint lacks: GitLab's other tokens, the key of age, a JSON Web Token, and more webhooks.
-  form('certain', WORD_START, /gl(?:pat|rtr?|dt|ptt|oas|agent|cbt|ft|imt|soat|ffct|wt)-[\w-]{20}[\w.-]*|GR1348941[\w-]{20}/),
+  form(
+    'certain',
+    WORD_START,
+    /gl(?:pat|rtr?|dt|ptt|oas|agent|cbt|ft|imt|soat|ffct|wt)-[\w-]{20}[\w.-]*|GR1348941[\w-]{20}/,
+  ),
   form('certain', WORD_START, /AGE-SECRET-KEY-1[A-Z\d]{58}/),
   form('certain', /(?<![\w-])/, /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/),
-  form('certain', /(?:discord(?:app)?\.com\/api\/webhooks|\.webhook\.office\.com\/webhookb2|hooks\.slack\.com\/(?:workflows|triggers))\//, /[\w@/-]{30,}/),
+  form(
+    'certain',
+    /(?:discord(?:app)?\.com\/api\/webhooks|\.webhook\.office\.com\/webhookb2|hooks\.slack\.com\/(?:workflows|triggers))\//,
+    /[\w@/-]{30,}/,
+  ),
 ];
 
 /** What parts a flag from its value where a text holds a list of arguments, as JSON or YAML. */

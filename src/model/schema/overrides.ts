@@ -63,10 +63,7 @@ export const patches = z.array(
     target: z
       .strictObject({
         kind: z.string().describe("The object's kind."),
-        name: optional(
-          z.string(),
-          "The object's name. Default: every object of that kind.",
-        ),
+        name: optional(z.string(), "The object's name. Default: every object of that kind."),
       })
       .describe("Which of the instance's objects to change. No match is an error."),
     patch: z.array(operation).min(1).describe('JSON Patch operations, applied in order.'),

@@ -58,7 +58,8 @@ function withOurDefaults(live: LiveRelease, ours: Release, generation: ChartGene
 const isMovedToSecret = ({ path, before, after, parents }: Difference, { valuesFrom }: Release): boolean =>
   !isHidden(before) &&
   mayBeCredential({ path, value: before, parent: parents[0] }) &&
-  (isHidden(after) || (after === undefined && valuesFrom.some(({ kind, targetPath }) => kind === 'Secret' && !targetPath)));
+  (isHidden(after) ||
+    (after === undefined && valuesFrom.some(({ kind, targetPath }) => kind === 'Secret' && !targetPath)));
 
 /** What taking over a live release would do to it. */
 export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, file: string): Report {
@@ -93,7 +94,13 @@ export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, 
   const findings = [
     ...found,
     ...about(id, postRendererRules(live.name, live.postRenderers, postRenderers)),
-    ...about(id, account(differences.filter((each) => !moved.includes(each)), subject)),
+    ...about(
+      id,
+      account(
+        differences.filter((each) => !moved.includes(each)),
+        subject,
+      ),
+    ),
   ];
   const change = {
     scope: 'instance',
