@@ -13,8 +13,6 @@ spec:
       storage: { size: 20Gi }
     objectStorage:
       bucketPrefix: example-gitlab-{name}
-    backup:
-      enabled: false
     ingress:
       className: nginx
       clusterIssuer: letsencrypt

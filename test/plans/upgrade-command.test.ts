@@ -49,8 +49,8 @@ test('says when an alias becomes a pin', () => {
 test.each([{ managed: true }, { managed: false, credentialsSecret: 'db' }])(
   'pins PostgreSQL where its default would move: %j',
   (postgres) => {
-    const { stdout, spec } = one({ version: '17.11', postgres }, '18.2');
-    expect(spec()).toMatchObject({ version: '18.2.8', postgres: { ...postgres, version: 16 } });
+    const { stdout, spec } = one({ version: '18.5', postgres }, '18.8');
+    expect(spec()).toMatchObject({ version: '18.8.10', postgres: { ...postgres, version: 16 } });
     expect(stdout).toContain('postgres.version is now pinned to 16');
   },
 );
@@ -127,11 +127,11 @@ test('names the stops that the map lacks', () => {
 test('says what to set in an instance that is declared in code', () => {
   const app = `const { Fleet, GitlabInstance } = require(${JSON.stringify(join(PROJECT, 'lib'))});
 const fleet = new Fleet();
-new GitlabInstance(fleet, 'acme', ${JSON.stringify(instance({ version: '17.11' }).spec)});
+new GitlabInstance(fleet, 'acme', ${JSON.stringify(instance({ version: '18.5' }).spec)});
 fleet.synth();`;
   const files = { 'cdk8s.yaml': 'app: node main.js\n', 'main.js': app };
-  const { status, stderr, changed } = upgrade(files, 'acme', '--to', '18.2');
-  expect(stderr).toMatch(/main\.js:3:1: .* Set version to "18\.2\.8" and postgres\.version to 16 there/);
+  const { status, stderr, changed } = upgrade(files, 'acme', '--to', '18.8');
+  expect(stderr).toMatch(/main\.js:3:1: .* Set version to "18\.8\.10" and postgres\.version to 16 there/);
   expect({ status, changed }).toEqual({ status: 1, changed: {} });
 });
 

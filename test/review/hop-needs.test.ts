@@ -60,7 +60,12 @@ test('the finding says what is needed, and where that is written', () => {
 
 test('the plan has each need once, before the hop that brings it', () => {
   const spamcheck = values({ global: { spamcheck: { enabled: true } } });
-  const plan = planned({ version: '18.2', ...postgres, ...redis, ...spamcheck }).upgrade();
+  const plan = planned({
+    version: '18.2',
+    postgres: { ...postgres.postgres, version: 17 },
+    ...redis,
+    ...spamcheck,
+  }).upgrade();
   const titles = titlesOf(plan).filter((title) =>
     /amcheck|Spamcheck|PostgreSQL|Redis|webhooks|Move to/.test(title),
   );

@@ -203,7 +203,7 @@ test.each([
   ['a slower rollout', {}, at('gitlab.webservice.deployment.strategy.rollingUpdate.maxSurge', 1)],
   ["the resolver of Gitaly's pods", {}, at('gitlab.gitaly.dnsConfig.options', [{ name: 'ndots', value: '2' }])],
   ['copying the keys to the store', STORE, { secrets: { copyToStore: true } }],
-  ['TLS on the same S3 host and port', HA, storageAt('https://minio.example.com:9000')],
+  ['TLS on the same S3 host and port', { ...HA, registry: { redirect: false } }, storageAt('https://minio.example.com:9000')],
   ['TLS on the usual port', storageAt('http://s3.example.com'), storageAt('https://s3.example.com')],
   ["an S3 server's region and style", HA, { objectStorage: { region: 'eu-west-1', pathStyle: false } }],
   ['other S3 credentials', HA, { objectStorage: { credentialsSecret: 'rotated' } }],

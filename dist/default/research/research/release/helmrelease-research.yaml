@@ -54,7 +54,16 @@ spec:
       toolbox:
         backups:
           cron:
-            enabled: false
+            backoffLimit: 1
+            concurrencyPolicy: Forbid
+            enabled: true
+            extraArgs: "2>&1 | tee /srv/gitlab/tmp/backup.log && test $PIPESTATUS = 0 && ! grep -E 'Skipping backup of (artifacts|ci_secure_files|lfs|external_diffs|packages|registry|terraform_state|uploads) ' /srv/gitlab/tmp/backup.log && backup-utility --cleanup --maximum-backups 7"
+            persistence:
+              enabled: true
+              size: 40Gi
+              useGenericEphemeralVolume: true
+            restartPolicy: Never
+            schedule: "0 2 * * *"
           objectStorage:
             backend: s3
             config:
