@@ -14,12 +14,13 @@ module.exports = {
   testTimeout: 120_000,
   projects: [
     project('unit', 'test', {
-      testPathIgnorePatterns: ['<rootDir>/test/(conformance|chart|live|package)/'],
+      testPathIgnorePatterns: ['<rootDir>/test/(conformance|chart|live|recovery|package)/'],
       setupFiles: ['<rootDir>/test/support/setup.ts'],
     }),
     project('conformance', 'test/conformance'),
     project('chart', 'test/chart'),
     project('live', 'test/live'),
+    project('recovery', 'test/recovery'),
     project('package', 'test/package'),
   ],
 };

@@ -90,6 +90,11 @@ export interface StorageBackend extends Backend<undefined>, Buckets {
   readonly toolboxFlags: RegExp | undefined;
   /** A command for the toolbox that lists the bucket in an environment variable, and fails if it cannot. */
   listBucket(variable: string): string[];
+  /**
+   * Bash for the backup job: the functions `<toolboxBackend>_size`, `_list`, `_get`, `_put` and `_remove`, which use
+   * the toolbox's own tools. They take paths that begin with the bucket. `_list` prints the names in one folder.
+   */
+  readonly backupFunctions: string;
   /** What GitLab's releases newly ask of it. */
   readonly hopNeeds: readonly HopNeed[];
   /** Whether the registry's composed document changes with a move from one chart version to another. */

@@ -1,12 +1,15 @@
+import { CRON } from '../model/backup-defaults';
 import { getIn, listAt, textAt } from '../model/json';
 import { conditionOf } from '../model/live';
 import type { Manifest } from '../model/resource';
+import { mergePatch } from '../model/steps/kubectl';
 import { when } from '../model/steps/plan';
 import { FLEET, sh } from '../model/steps/shell';
-import { BACKUP_CONTAINER, backupCronJobName } from '../plans/backup';
+import { BACKUP_CONTAINER, backupCronJobName, marksBackups } from '../plans/backup-job';
 import type { Subject } from '../plans/subject';
 import { hoursUntilOverdue } from '../render/monitoring/backup-alerts';
-import { about, type Checked, MISSING, type Problem, type View } from './problem';
+import { askLastRun, type LastRun, lastRun } from './last-backup-run';
+import { about, type Checked, MISSING, type Problem, unanswered, type View } from './problem';
 import type { Need } from './snapshot';
 import { ofChart } from './workloads';
 
@@ -29,6 +32,8 @@ export const backupNeeds = (subject: Subject): Need[] =>
 
 export const backUpNow = ({ id }: Subject): string => sh`${FLEET} plan backup ${id}`;
 
+const CREATED = 'metadata.creationTimestamp';
+
 const timeAt = (live: unknown, path: string): number => Date.parse(textAt(live, path) ?? '') || 0;
 
 const hasEnded = (job: Manifest, how: 'Complete' | 'Failed'): boolean =>
@@ -44,48 +49,122 @@ function toolboxOf(job: unknown): string | undefined {
   return textAt(container, 'image')?.split('/').at(-1);
 }
 
-/** Judges as the alerts do. A Job that `plan backup` starts belongs to the CronJob too. */
-export function checkBackups({ subject, snapshot, kubectl }: View, now: number): Checked<BackupStatus> {
-  if (!takesBackups(subject)) return { problems: [] };
-  const name = backupCronJobName(subject);
-  const cronJob = snapshot.find(cronJobs(subject), name);
-  if (!cronJob)
-    return { problems: [{ state: 'unready', part: 'backup', message: `CronJob ${name}: ${MISSING}` }] };
+/** What Kubernetes knows of the CronJob's runs. A Job that `plan backup` starts is one of them. */
+function historyOf({ subject, snapshot }: View, cronJob: Manifest) {
   const runs = snapshot
     .list(jobs(subject))
-    .filter((job) => listAt(job, 'metadata.ownerReferences').some((owner) => textAt(owner, 'name') === name));
+    .filter((job) =>
+      listAt(job, 'metadata.ownerReferences').some(
+        (owner) => textAt(owner, 'name') === cronJob.metadata.name,
+      ),
+    );
   const good = newest(
     runs.filter((job) => hasEnded(job, 'Complete')),
     'status.completionTime',
   );
-  // The CronJob remembers a success after its Job is gone.
+  // A finished Job is soon deleted, and the CronJob remembers when one last began and when one last succeeded.
   const goodAt = Math.max(
     timeAt(good, 'status.completionTime'),
     timeAt(cronJob, 'status.lastSuccessfulTime'),
   );
-  const since = goodAt || timeAt(cronJob, 'metadata.creationTimestamp');
+  const since = goodAt || timeAt(cronJob, CREATED);
   const failed = newest(
-    runs.filter((job) => hasEnded(job, 'Failed') && timeAt(job, 'metadata.creationTimestamp') >= since),
-    'metadata.creationTimestamp',
+    runs.filter((job) => hasEnded(job, 'Failed') && timeAt(job, CREATED) >= since),
+    CREATED,
   );
-  const hours = hoursUntilOverdue(subject.rendered.release.values);
-  // A run that is under way may yet mend either.
-  const isLasting = runs.every((job) => hasEnded(job, 'Complete') || hasEnded(job, 'Failed'));
-  const problems: Problem[] = [];
-  if (failed) {
-    const message = about(failed, textAt(conditionOf(failed, 'Failed'), 'message') ?? 'it failed');
-    const logs = [...subject.kubectl.slice(1), 'logs', `job/${failed.metadata.name}`, '-c', BACKUP_CONTAINER];
-    problems.push({ state: 'failed', part: 'backup', message, help: kubectl.command(logs), isLasting });
-  }
-  if (hours !== undefined && now - since > hours * 3_600_000) {
-    const message = `none has succeeded for more than ${hours} hours`;
-    problems.push({ state: 'overdue', part: 'backup', message, help: backUpNow(subject), isLasting });
-  }
+  const isRunning =
+    listAt(cronJob, 'status.active').length > 0 ||
+    runs.some((job) => !hasEnded(job, 'Complete') && !hasEnded(job, 'Failed'));
+  const scheduledAt = timeAt(cronJob, 'status.lastScheduleTime');
+  const failedAt = timeAt(failed, CREATED) || (!isRunning && scheduledAt > since ? scheduledAt : 0);
+  return { good, goodAt, since, failed, failedAt, isRunning };
+}
+
+type History = ReturnType<typeof historyOf>;
+
+function failure(view: View, history: History, run: LastRun['run'] | undefined): Problem[] {
+  const { subject, kubectl } = view;
+  const { failed, failedAt, since, isRunning } = history;
+  const startedAt = timeAt(run, 'startedAt');
+  if (!failedAt && !(run?.result === 'failed' && startedAt > since)) return [];
+  const isCutShort = run?.result === 'started' && !isRunning;
+  const own = isCutShort ? 'it was ended before it could say why, as by a lack of memory' : run?.reason;
+  const reason = startedAt >= failedAt && own ? own : undefined;
+  const time = new Date(failedAt || startedAt).toISOString().replace(/\.\d+/, '');
+  const message = failed
+    ? about(failed, reason ?? textAt(conditionOf(failed, 'Failed'), 'message') ?? 'it failed')
+    : `the run of ${time} failed${reason ? `: ${reason}` : ''}`;
+  const help = failed
+    ? kubectl.command([
+        ...subject.kubectl.slice(1),
+        'logs',
+        `job/${failed.metadata.name}`,
+        '-c',
+        BACKUP_CONTAINER,
+      ])
+    : !run && marksBackups(subject)
+      ? kubectl.command(askLastRun(view))
+      : backUpNow(subject);
+  // A run that is under way may yet mend it.
+  return [{ state: 'failed', part: 'backup', message, help, isLasting: !isRunning }];
+}
+
+function suspension({ subject, kubectl }: View, cronJob: Manifest): Problem[] {
+  const resume = ['patch', `cronjob/${cronJob.metadata.name}`, ...mergePatch({ spec: { suspend: false } })];
+  const isInGit = subject.value(`${CRON}.suspend`) === true;
+  return when<Problem>(getIn(cronJob, 'spec.suspend') === true, {
+    state: 'suspended',
+    part: 'backup',
+    message: about(cronJob, `it is suspended${isInGit ? ` by ${CRON}.suspend` : ''}, and takes no backups`),
+    help: isInGit ? undefined : kubectl.command([...subject.kubectl.slice(1), ...resume]),
+    isLasting: true,
+  });
+}
+
+function judged(view: View, cronJob: Manifest, now: number, last?: LastRun): Checked<BackupStatus> {
+  const { subject } = view;
+  const history = historyOf(view, cronJob);
+  const { good, goodAt, since, isRunning } = history;
+  // The bucket may remember a run in a cluster that has since been lost.
+  const run = timeAt(last?.run, 'startedAt') >= timeAt(cronJob, CREATED) ? last?.run : undefined;
+  const hours = hoursUntilOverdue(subject.rendered.release.values) ?? Infinity;
+  const overdue = when<Problem>(now - since > hours * 3_600_000, {
+    state: 'overdue',
+    part: 'backup',
+    message: `none has succeeded for more than ${hours} hours`,
+    help: backUpNow(subject),
+    isLasting: !isRunning,
+  });
   const madeBy = toolboxOf(good);
   const value = {
     lastGood: goodAt ? new Date(goodAt).toISOString() : null,
     ageSeconds: goodAt ? Math.max(0, Math.round((now - goodAt) / 1000)) : null,
-    isOfDeployedVersion: madeBy !== undefined && madeBy === toolboxOf(getIn(cronJob, 'spec.jobTemplate')),
+    isOfDeployedVersion:
+      madeBy === undefined
+        ? run?.result === 'complete' && run.version === last?.deployed
+        : madeBy === toolboxOf(getIn(cronJob, 'spec.jobTemplate')),
   };
-  return { value, problems };
+  return { value, problems: [...suspension(view, cronJob), ...failure(view, history, run), ...overdue] };
+}
+
+/** Judges as the alerts do. With `asksToolbox`, what no Job shows is read from the bucket. */
+export async function checkBackups(
+  view: View,
+  now: number,
+  asksToolbox: boolean,
+): Promise<Checked<BackupStatus>> {
+  const { subject, snapshot } = view;
+  if (!takesBackups(subject)) return { problems: [] };
+  const name = backupCronJobName(subject);
+  try {
+    const cronJob = snapshot.find(cronJobs(subject), name);
+    if (!cronJob)
+      return { problems: [{ state: 'unready', part: 'backup', message: `CronJob ${name}: ${MISSING}` }] };
+    const { good, goodAt, failedAt } = historyOf(view, cronJob);
+    const hasMoreToTell = failedAt > 0 || (goodAt > 0 && !good);
+    const last = asksToolbox && hasMoreToTell && marksBackups(subject) ? await lastRun(view) : undefined;
+    return judged(view, cronJob, now, last);
+  } catch (error) {
+    return { problems: [unanswered('backup', error)] };
+  }
 }

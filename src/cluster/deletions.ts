@@ -1,7 +1,7 @@
 import { getIn, listAt, textAt } from '../model/json';
 import type { Manifest } from '../model/resource';
 import { parseSelector } from '../model/selector';
-import { backupCronJobName } from '../plans/backup';
+import { backupCronJobName } from '../plans/backup-job';
 import type { Subject } from '../plans/subject';
 import { backupNeeds } from './backups';
 import { about, type Checked, deletionOf, describing, MISSING, type Problem, type View } from './problem';

@@ -47,7 +47,7 @@ export async function obstaclesTo(
 function lackOfBackup({ subject, backup }: Status): Problem[] {
   if (subject.isSecondary || backup?.isOfDeployedVersion) return [];
   const message = takesBackups(subject)
-    ? 'no Job shows a good backup by the version that is deployed'
-    : 'only those of the backup CronJob can be seen: set backup.schedule, or take one and leave out --live';
+    ? 'no good backup by the version that is deployed is on record'
+    : 'only those of the backup CronJob can be seen: set backup.enabled to true, or take one and leave out --live';
   return [{ state: 'overdue', part: 'backup', message, help: backUpNow(subject) }];
 }

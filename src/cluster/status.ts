@@ -102,7 +102,7 @@ async function check(view: View, { revisions, asksMigrations }: Inquiry): Promis
   const backends = checkBackends(view);
   const release = orUnknown('release', () => checkRelease(view));
   const workloads = orUnknown('release', () => checkWorkloads(view));
-  const backup = orUnknown('backup', () => checkBackups(view, Date.now()));
+  const backup = await checkBackups(view, Date.now(), asksMigrations(subject));
   const cronJob = backup.value && checkBackupCronJob(view);
   // A Geo secondary's database is its primary's.
   const migrations =

@@ -244,13 +244,14 @@ const RULES: readonly Rule[] = [
     message: 'needs a password',
     fix: 'Set smtp.credentialsSecret, or remove it for a relay without login.',
   },
-  {
-    fields: under('backup', 'schedule timeZone keep recipient storage'),
-    applies: ({ backup }) => backup?.enabled === true,
+  ...under('backup', 'schedule timeZone keep recipient storage').map((field): Rule => ({
+    fields: [field],
+    // An empty schedule is what turns them off.
+    applies: (spec) => spec.backup?.enabled === true || getIn(spec, field) === '',
     message: 'has no effect, because backups are off',
     fix: 'Set backup.enabled to true, or remove it.',
     severity: 'warning',
-  },
+  })),
   {
     fields: ['gateway'],
     applies: ({ ingress }, tiers) =>

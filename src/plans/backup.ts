@@ -1,11 +1,21 @@
-import { STORAGE } from '../backends';
-import { BUCKET_PASSED_OVER } from '../render/chart/backup';
-import { bucketsInBackups } from '../render/chart/backup-buckets';
+import { BUCKET_PASSED_OVER, COMPLETE } from '../render/chart/backup-script';
+import { bucketArguments } from '../render/chart/backup';
 import { databasesInNoBackup } from '../render/chart/side-databases';
 import { isHidden, placeOf } from '../model/hidden';
-import { textAt } from '../model/json';
 import { type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
+import {
+  BACKUP_CONTAINER,
+  backupCronJob,
+  backupJob,
+  backupUtility,
+  bucketsOf,
+  carriesKeys,
+  hasScript,
+  marksBackups,
+  retention,
+  scheduledArgs,
+} from './backup-job';
 import { cannotDump } from './pg-dump';
 import { dumpRegistry, registryInBackup } from './registry-database';
 import type { Subject } from './subject';
@@ -15,7 +25,7 @@ export function backupPlan(subject: Subject): Plan {
   return {
     title: `Back up ${subject.id}`,
     notes: [
-      'A backup holds the database, the repositories and the buckets, but not the keys that decrypt them. Only the GitLab version and edition that made it can restore it.',
+      `A backup holds the database, the repositories and the buckets, ${carriesKeys(subject) ? 'and the keys that decrypt them, encrypted to backup.recipient' : 'but not the keys that decrypt them'}. Only the GitLab version and edition that made it can restore it.`,
       ...cannotDump(subject),
       ...leftOutOfBackups(subject),
       unreadBuckets(subject),
@@ -36,76 +46,51 @@ export function bucketInWords(name: string | undefined): string {
   return isHidden(name) ? `the bucket named in ${placeOf(name)}` : `the bucket ${name}`;
 }
 
-export const backupCronJobName = (subject: Subject): string => `${subject.chartName('toolbox')}-backup`;
-
-export const backupCronJob = (subject: Subject): string => `cronjob/${backupCronJobName(subject)}`;
-
-export const BACKUP_CONTAINER = 'toolbox-backup';
-
 export const toolboxHasVolume = (subject: Subject): boolean =>
   subject.value('gitlab.toolbox.persistence.enabled') === true;
 
-const scheduledArgs = ({ rendered }: Subject): string =>
-  textAt(rendered.release.values, 'gitlab.toolbox.backups.cron.extraArgs') ?? '';
-
-/** How many backups a run of the CronJob leaves, if it deletes any. */
-export const retention = (subject: Subject): string | undefined =>
-  /--maximum-backups\s+(\d+)/.exec(scheduledArgs(subject))?.[1];
-
-const bucketsOf = ({ instance, rendered }: Subject) => bucketsInBackups(instance, rendered.release.values);
-
 function unreadBuckets(subject: Subject): string {
-  const { backups } = subject.facts;
-  const isChecked = backups && scheduledArgs(subject).includes(BUCKET_PASSED_OVER);
-  const isUnchecked = backups && !isChecked;
+  const buckets = bucketsOf(subject).used.join(', ');
+  if (marksBackups(subject))
+    return `The backup fails, and deletes no older one, unless it can read the buckets for ${buckets}.`;
   return sentences(
-    `The toolbox leaves out a bucket that it cannot read, and still reports success. It must read those for ${bucketsOf(subject).used.join(', ')}.`,
-    isChecked && 'A Job of the CronJob then fails, and deletes no older backup.',
-    isUnchecked &&
-      `The CronJob does not notice, so no alert fires${retention(subject) ? ', and such backups push out the complete ones' : ''}. With no extraArgs in helm.values, it fails instead.`,
+    `The toolbox leaves out a bucket that it cannot read, and still reports success. It must read those for ${buckets}.`,
+    subject.facts.backups &&
+      `The CronJob does not notice, so no alert fires${retention(subject) ? ', and such backups push out the complete ones' : ''}. With backup.enabled, and no extraArgs in helm.values, it fails instead.`,
   );
 }
 
-/** In the toolbox, reaching the storage in the same way as a scheduled run. */
-export function backupUtility(
-  subject: Subject,
-  execFlags: readonly string[] = [],
-  prefix: readonly string[] = [],
-): string[] {
-  const flags = [...scheduledArgs(subject).matchAll(/(--[\w-]+)\s+["']?(?!--)([^\s"']+)/g)].filter(
-    ([, flag = '']) => flag === '--backend' || STORAGE.some(({ toolboxFlags }) => toolboxFlags?.test(flag)),
-  );
-  const { foreign } = bucketsOf(subject);
-  return [
-    ...subject.toolbox(...execFlags),
-    ...prefix,
-    'backup-utility',
-    ...flags.flatMap((flag) => flag.slice(1)),
-    ...when(foreign.length > 0, '--skip', foreign.join(',')),
-  ];
-}
+const UNCHECKED = `it prints "[DONE] Backup can be found at", and no "${BUCKET_PASSED_OVER}" for a bucket that you use. Note the file name.`;
 
-export const BACKED_UP = `it prints "[DONE] Backup can be found at", and no "${BUCKET_PASSED_OVER}" for a bucket that you use. Note the file name.`;
+const CHECKED = `it prints "${COMPLETE}". Note the ID that follows.`;
+
+/** A backup in the toolbox pod, which deletes no other. */
+export function inToolbox(subject: Subject, withJob = hasScript(subject)): Pick<Step, 'commands' | 'done'> {
+  const buckets = bucketArguments(subject.instance, subject.rendered.release.values);
+  return withJob
+    ? { commands: [sh`${backupJob(subject)} ${buckets}`], done: CHECKED }
+    : { commands: [sh`${backupUtility(subject)}`], done: UNCHECKED };
+}
 
 /** An old release, which is yet to be adopted, may have neither our CronJob nor our toolbox's logins. */
 export function takeBackup(subject: Subject, { ofOldRelease = false } = {}): Step[] {
-  const step = makeArchive(subject, subject.facts.backups && !ofOldRelease);
+  const step = makeArchive(subject, ofOldRelease);
   const note = sentences(step.note, !ofOldRelease && registryInBackup(subject));
   return [...dumpRegistry(subject, { always: ofOldRelease }), { ...step, note }];
 }
 
 /** Prefers the CronJob, which has a volume of its own and outlives a lost connection. */
-function makeArchive(subject: Subject, fromCronJob: boolean): Step {
+function makeArchive(subject: Subject, ofOldRelease: boolean): Step {
   const { kubectl, facts } = subject;
   const title = `Back up to ${bucketInWords(facts.buckets.backups)}`;
-  if (!fromCronJob) {
+  if (ofOldRelease || !facts.backups) {
     const note = sentences(
       'Keep the connection open until it ends.',
       !toolboxHasVolume(subject) &&
         "The archive is assembled on the node's own disk, which a large instance can fill.",
       !facts.backups && 'With backup.enabled, this step uses the volume of the backup CronJob.',
     );
-    return { title, note, commands: [sh`${backupUtility(subject)}`], done: BACKED_UP };
+    return { title, note, ...inToolbox(subject, !ofOldRelease && hasScript(subject)) };
   }
   const keep = retention(subject);
   const skipped = [...scheduledArgs(subject).matchAll(/--skip\s+["']?([\w,]+)/g)]
@@ -114,10 +99,11 @@ function makeArchive(subject: Subject, fromCronJob: boolean): Step {
   return {
     title,
     note: sentences(
-      keep && `Like a scheduled run, this deletes all but the newest ${keep} backups.`,
+      keep &&
+        `Like a scheduled run, this deletes all but the newest ${keep} backups${marksBackups(subject) ? ' of this database' : ''}.`,
       skipped.length > 0 &&
-        `It leaves out ${skipped.join(', ')}, as the CronJob's extraArgs say, so back that up in your own way too.`,
-      'The wait does not end if the Job fails, so look at its log if it takes too long.',
+        `It leaves out ${skipped.join(', ')}, as the CronJob's arguments say, so back that up in your own way too.`,
+      'The wait does not end if the Job fails, so ask "gitlab-fleet status" if it takes too long.',
     ),
     commands: [
       sh`JOB=${facts.releaseName}-backup-$(date +%s)`,
@@ -125,7 +111,7 @@ function makeArchive(subject: Subject, fromCronJob: boolean): Step {
       sh`${kubectl} wait "job/$JOB" --for condition=Complete --timeout 12h`,
       sh`${kubectl} logs "job/$JOB" -c ${BACKUP_CONTAINER}`,
     ],
-    done: BACKED_UP,
+    done: marksBackups(subject) ? CHECKED : UNCHECKED,
   };
 }
 

@@ -4,7 +4,7 @@ import { targetOf } from '../render/sync';
 import { mergePatch } from '../model/steps/kubectl';
 import { type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
-import { backupCronJob } from './backup';
+import { backupCronJob } from './backup-job';
 import type { Subject } from './subject';
 
 const OPERATOR = 'control-plane=controller-manager';

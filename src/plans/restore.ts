@@ -5,16 +5,15 @@ import { until } from '../model/steps/kubectl';
 import { type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { FLEET, sh } from '../model/steps/shell';
 import {
-  BACKED_UP,
-  backupUtility,
   bucketInWords,
+  inToolbox,
   leftOutOfBackups,
   printSaved,
-  retention,
   saveKeys,
   toolboxHasVolume,
   writeSaved,
 } from './backup';
+import { backupJob, backupUtility, carriesKeys, hasScript, marksBackups, retention } from './backup-job';
 import { startClients, stopClients } from './clients';
 import { commit } from './commit';
 import { aboutSecondaries } from './geo';
@@ -41,7 +40,7 @@ export function restorePlan(subject: Subject): Plan {
   return {
     title: `Restore ${subject.id} from a backup`,
     notes: [
-      'This replaces the database, the repositories, the keys and the contents of the buckets. After a total loss, first let the instance install itself empty, at the version of the backup and with backup.enabled false: scheduled backups of the empty GitLab could push out the good ones.',
+      `This replaces the database, the repositories, the keys and the contents of the buckets. After a total loss, first let the instance install itself empty, at the version of the backup${marksBackups(subject) ? '' : ' and with no scheduled backups: those of the empty GitLab could push out the good ones'}.`,
       ...runnerBeforeRestore(subject),
       ...aboutSource(subject),
       ...cannotDump(subject),
@@ -57,7 +56,7 @@ export function restorePlan(subject: Subject): Plan {
         title: 'Prepare',
         steps: [
           ...confirmStandby(subject),
-          chooseBackup(subject),
+          ...chooseBackup(subject),
           ...chooseRegistryDump(subject),
           checkVersion(subject),
           checkScratchBucket(subject),
@@ -116,20 +115,38 @@ function listBucket(subject: Subject, variable: string, prefix: readonly string[
   return sh`${[...subject.toolbox(), ...prefix, ...storage.listBucket(variable)]}`;
 }
 
-function chooseBackup(subject: Subject): Step {
+function chooseBackup(subject: Subject): Step[] {
   const { source } = subject.member;
   const owner = source ? new Subject(source) : subject;
   const keep = owner.facts.backups && retention(owner);
-  return {
+  const job = backupJob(subject, fromSource(subject));
+  const isMarked = hasScript(subject) && marksBackups(owner);
+  const choose = {
     title: `Choose a backup from ${bucketInWords(owner.facts.buckets.backups)}`,
     note: sentences(
+      isMarked &&
+        'The first list has every archive. The second has those that are known to be complete, by database: after a total loss, the newest may be of the empty GitLab.',
       'Then set BACKUP_ID to its file name without _gitlab_backup.tar. If it was made with other keys than those in the cluster, set KEYS to the folder in which "plan backup" saved them.',
       keep &&
         `${source ? `On ${owner.id}` : 'Until GitLab is stopped'}, a scheduled run or "plan backup" deletes all but the newest ${keep}, so keep a copy elsewhere if yours is among the oldest.`,
     ),
-    commands: [listBucket(subject, 'BACKUP_BUCKET_NAME', fromSource(subject))],
+    commands: [
+      listBucket(subject, 'BACKUP_BUCKET_NAME', fromSource(subject)),
+      ...when(isMarked, sh`${job} --list`),
+    ],
     done: 'BACKUP_ID is set in this shell.',
   };
+  const decrypt = {
+    title: 'Decrypt the keys that the backup carries',
+    note: 'Skip this if you have set KEYS, or if the cluster has the same keys. Set PRIVATE_KEY to the file with the private key of backup.recipient.',
+    commands: [
+      `KEYS=${sh`$(mktemp -d "$HOME"/${`${subject.facts.releaseName}-keys.XXXXXX`})`}`,
+      `${sh`${job} --keys`} "\${BACKUP_ID:?}" | openssl cms -decrypt -binary -inform PEM -inkey "\${PRIVATE_KEY:?}" | tar -xf - -C "\${KEYS:?}"`,
+      'wc -c "${KEYS:?}"/*',
+    ],
+    done: 'it lists two files, and neither is empty.',
+  };
+  return [choose, ...when(isMarked && carriesKeys(owner), decrypt)];
 }
 
 /** Not as "plan backup" does it: its Job may delete the backup to be restored, and it would set KEYS to these keys. */
@@ -138,8 +155,7 @@ const keepPresent = (subject: Subject): Step[] => [
   {
     title: 'Back up what is about to be replaced',
     note: 'Skip this if you want none of the present data, or if it is too damaged. This step deletes no other backup. Keep the connection open until it ends. If it fails, empty /srv/gitlab/tmp/backups and backup_tars in the toolbox, or the restore unpacks on top of what is left.',
-    commands: [sh`${backupUtility(subject)}`],
-    done: BACKED_UP,
+    ...inToolbox(subject),
   },
   { ...saveKeys(subject, 'REPLACED_KEYS'), title: 'Save the keys that are in the cluster now' },
 ];

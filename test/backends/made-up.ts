@@ -168,6 +168,7 @@ const larder: StorageBackend = {
   title: 'Larder',
   toolboxBackend: 'larder',
   toolboxFlags: /^--larder-/,
+  backupFunctions: '',
   listBucket: (variable) => ['sh', '-c', `larder peek "$${variable}"`],
   hopNeeds: [
     {

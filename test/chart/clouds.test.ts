@@ -31,9 +31,7 @@ describe.each(CHARTS)('chart %s', (chart) => {
     test('backs up to its own provider, and checks the run', () => {
       const [{ args, env }] = podsOf(cloud).find(({ kind }) => kind === 'CronJob').spec.containers;
       expect(env).toContainEqual({ name: 'BACKUP_BACKEND', value: provider });
-      expect(args.at(-1)).toMatch(
-        /backup-utility .*\| tee .* && backup-utility --cleanup --maximum-backups 3$/,
-      );
+      expect(args.at(-1)).toMatch(/backup-utility --help .*BACKUP_JOB.* --maximum-backups 3$/);
     });
 
     test('redirects pulls, and gives Pages its bucket', () => {

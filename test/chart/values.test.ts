@@ -261,18 +261,20 @@ describe.each(CHARTS)('chart %s', (chart) => {
       storageClassName: 'fast',
       resources: { requests: { storage: '30Gi' } },
     });
-    expect(containers[0].args.join(' ')).toMatch(/backup-utility\s+--maximum-backups 7/);
+    expect(containers[0].args.join(' ')).toMatch(/backup-job .* --maximum-backups 7/);
   });
 
-  test('under the newer defaults, the Job gets its whole command and keeps the log of a failure', () => {
+  test('the Job gets its whole command and its script, and keeps the log of a failure', () => {
     const { objects, values } = fleet.ha;
     const { backoffLimit, template } = named(objects, 'CronJob', 'toolbox-backup').spec.jobTemplate.spec;
     expect([backoffLimit, template.spec.restartPolicy]).toEqual([1, 'Never']);
-    const [{ args, volumeMounts }] = template.spec.containers;
+    const [{ args, env }] = template.spec.containers;
     const command = `backup-utility ${values.gitlab.toolbox.backups.cron.extraArgs}`;
     expect(args).toEqual(['/bin/bash', '-c', `cp /etc/gitlab/.s3cfg $HOME/.s3cfg && ${command}`]);
-    const logFolder = /tee (\S+)\//.exec(command)[1];
-    expect(volumeMounts).toContainEqual(expect.objectContaining({ mountPath: logFolder, readOnly: false }));
+    expect(env).toContainEqual({
+      name: 'BACKUP_JOB',
+      valueFrom: { configMapKeyRef: { name: 'ha-backup-job', key: 'backup-job.sh' } },
+    });
   });
 
   test("a backup is told only of the instance's own buckets", () => {

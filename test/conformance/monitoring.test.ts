@@ -41,6 +41,10 @@ const cronJob = ({ name, ...at }, metric, hour) =>
   series(`kube_cronjob_${metric}`, { ...at, cronjob: `${name}-toolbox-backup` }, always(hour * 3600));
 const created = (at) => cronJob(at, 'created', 0);
 const succeeded = (at, hour) => cronJob(at, 'status_last_successful_time', hour);
+const scheduled = (at, hour, running) => [
+  cronJob(at, 'status_last_schedule_time', hour),
+  cronJob(at, 'status_active', running / 3600),
+];
 const failedJob = ({ name, ...at }, hour) => {
   const labels = { ...at, job_name: `${name}-toolbox-backup-${hour}` };
   const owner = { owner_kind: 'CronJob', owner_name: `${name}-toolbox-backup` };
@@ -199,6 +203,9 @@ alertCases('GitLabBackupFailed', 'failed its latest backup', [
   ['a failure after the last success', [created(US), succeeded(US, 1), ...failedJob(US, 2)], true, 240],
   ['a failure, and never a success', [created(US), ...failedJob(US, 2)], true, 240],
   ['a success after the failure', [created(US), ...failedJob(US, 2), succeeded(US, 3)], false, 240],
+  ['a failure whose Job is gone', [created(US), succeeded(US, 1), ...scheduled(US, 2, 0)], true, 240],
+  ['a run that is under way', [created(US), succeeded(US, 1), ...scheduled(US, 2, 1)], false, 240],
+  ['a success whose Job is gone', [created(US), ...scheduled(US, 2, 0), succeeded(US, 3)], false, 240],
   ['the neighbours’ failures', [created(US), ...ofNeighbours((at) => failedJob(at, 2))], false, 240],
 ]);
 

@@ -4,7 +4,7 @@ import { output, stopBeforeCleanup, tempFolder } from '../support/folder';
 
 export const programs = output('pg_config', ['--bindir']).trim();
 
-// The server refuses to run as root. It listens only on a socket in this folder.
+// The server refuses to run as root. Unless told otherwise, it listens only on a socket in this folder.
 export const folder = tempFolder();
 const asServer = { cwd: folder, ...(process.getuid() === 0 && { uid: 65534, gid: 65534 }) };
 const server = (program, ...args) => output(join(programs, program), ['-D', 'data', ...args], asServer);
@@ -13,7 +13,7 @@ const server = (program, ...args) => output(join(programs, program), ['-D', 'dat
 export function startPostgres(parameters = {}) {
   chmodSync(folder, 0o777);
   server('initdb', '--username=postgres', '--auth=trust', '--locale=C', '--no-sync');
-  const settings = Object.entries({ ...parameters, listen_addresses: '', unix_socket_directories: folder });
+  const settings = Object.entries({ listen_addresses: '', ...parameters, unix_socket_directories: folder });
   server(
     'pg_ctl',
     'start',

@@ -3,6 +3,7 @@ import { formatPath } from '../../src/model/json';
 import { instanceDocument, versionMapDocument } from '../../src/model/schema/documents';
 import { fleetDocument } from '../../src/model/schema/fleet';
 import { sidekiqFields } from '../../src/model/schema/sidekiq';
+import { certificate } from '../support/certificate';
 import { shaped } from '../support/shapes';
 import { synth } from '../support/synth';
 
@@ -25,6 +26,7 @@ const HARMLESS = [
   '@daily',
   'https://a/b',
   'https://a',
+  certificate('ec'),
 ];
 
 /** Every place in a schema that takes text, as a value or as a key. */

@@ -87,7 +87,9 @@ describe('backup', () => {
   });
 
   test('uses the names of the release and the namespace, not of the instance', () => {
-    const plan = planned({ helm: { releaseName: 'gitlab' } }, 'flux', { namespace: 'scm' }).backup();
+    const plan = planned({ backup: { enabled: false }, helm: { releaseName: 'gitlab' } }, 'flux', {
+      namespace: 'scm',
+    }).backup();
     expect(commandsOf(plan)[0]).toBe(
       'kubectl -n scm exec deployment/gitlab-toolbox -c toolbox -- backup-utility',
     );

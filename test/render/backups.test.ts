@@ -1,80 +1,130 @@
-import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
 import { commandsOf, planned } from '../plans/support';
-import { run, tempFolder } from '../support/folder';
-import { synthOne } from '../support/synth';
+import { compareOne, patch, summarized, values } from '../review/compare';
+import { certificate } from '../support/certificate';
+import { instance } from '../support/documents';
+import { attempt, errorsOf, synthOne } from '../support/synth';
 
-const backup = { schedule: '0 2 * * *', keep: 7 };
-const argsOf = (spec) =>
-  synthOne({ defaultsVersion: 2, backup, ...spec }).values().gitlab.toolbox.backups.cron.extraArgs;
-
-/** Runs the Job's command with a stand-in for the utility. Gives its status, and the arguments of each call. */
-function runJob(spec, { prints = '', exits = 0 } = {}) {
-  const folder = tempFolder({
-    'backup-utility':
-      '#!/bin/sh\necho "called [$*]"\n[ "$1" = --cleanup ] && exit\necho "$PRINTS"\nexit "$EXITS"\n',
-  });
-  chmodSync(join(folder, 'backup-utility'), 0o755);
-  const command = `backup-utility ${argsOf(spec).replaceAll('/srv/gitlab/tmp', folder)}`;
-  const env = { PATH: `${folder}:${process.env.PATH}`, PRINTS: prints, EXITS: String(exits) };
-  const { status, stdout } = run('bash', ['-c', command], { env });
-  return [status, Array.from(stdout.matchAll(/^called \[(.*)\]$/gm), ([, args]) => args)];
-}
-
-const missed = (part) =>
-  `\x1b[31mUnable to check existence of bucket acme-${part}. Skipping backup of ${part} ...\x1b[0m`;
-
-const PRUNED = [0, ['', '--cleanup --maximum-backups 7']];
-const FAILED = [1, ['']];
-const withRegistry = { domains: { registry: 'registry.example.com' } };
-const withoutState = { helm: { values: { global: { appConfig: { terraformState: { enabled: false } } } } } };
+const toolboxOf = (spec) => synthOne(spec).values().gitlab.toolbox;
+const toolbox = (content) => values({ gitlab: { toolbox: content } });
+const cron = (content) => toolbox({ backups: { cron: content } });
+const CUSTOM = {
+  objectStorage: { custom: true, credentialsSecret: null, bucketPrefix: null },
+  ...values({ global: { minio: { enabled: true } } }),
+};
 
 test.each([
-  ['is complete', {}, {}, PRUNED],
-  ['is complete, with no keep', { backup: { schedule: '@daily' } }, {}, [0, ['']]],
-  ['fails by itself', {}, { exits: 3 }, FAILED],
-  ['misses a bucket', {}, { prints: missed('lfs') }, FAILED],
-  [
-    'misses one, in the older words',
-    {},
-    { prints: 'Bucket not found: a. Skipping backup of lfs ...' },
-    FAILED,
-  ],
-  ['misses that of a registry that is on', withRegistry, { prints: missed('registry') }, FAILED],
-  ['misses that of a registry that is off', {}, { prints: missed('registry') }, PRUNED],
-  [
-    'misses that of a feature that helm.values turn off',
-    withoutState,
-    { prints: missed('terraform_state') },
-    PRUNED,
-  ],
-])('a scheduled backup that %s', (_, spec, utility, expected) => {
-  expect(runJob(spec, utility)).toEqual(expected);
+  ['nothing', {}, '7'],
+  ['only that backups are on', { backup: { enabled: true } }, '7'],
+  ['a schedule', { backup: { schedule: '@hourly' } }, 'all'],
+  ['a schedule in helm.values', cron({ schedule: '@hourly' }), 'all'],
+  ['a schedule for storage of its own', { ...CUSTOM, backup: { schedule: '@daily', keep: 3 } }, '3'],
+  ['that backups are off', { backup: { enabled: false } }, 'none'],
+  ['an empty schedule', { backup: { schedule: '' } }, 'none'],
+  ['storage of its own', CUSTOM, 'none'],
+  ['no toolbox', toolbox({ enabled: false }), 'none'],
+  ['no CronJob in helm.values', cron({ enabled: false }), 'none'],
+])('an instance that states %s', (_, spec, kept) => {
+  const { enabled, extraArgs } = toolboxOf(spec).backups.cron;
+  expect(enabled ? (/--maximum-backups (\d+)/.exec(extraArgs)?.[1] ?? 'all') : 'none').toBe(kept);
 });
 
-test('the first defaults keep their command, and the plan says what that risks', () => {
-  expect(argsOf({ defaultsVersion: 1 })).toBe('--maximum-backups 7');
-  const noteOf = (defaultsVersion) => planned({ backup, defaultsVersion }).backup().notes.join();
-  expect(noteOf(1)).toContain('push out the complete ones');
-  expect(noteOf(2)).toContain('fails, and deletes no older backup');
-  expect(noteOf(2)).not.toContain('push out');
+test('a CronJob that helm.values turn on gets nothing of ours', () => {
+  expect(toolboxOf(cron({ enabled: true })).backups.cron).toEqual({ enabled: true });
+});
+
+test("arguments in helm.values take the job's place, and their finished Jobs stay", () => {
+  const spec = cron({ extraArgs: '--skip registry' });
+  const { backups, extraEnvFrom } = toolboxOf(spec);
+  expect([backups.cron.extraArgs, backups.cron.ttlSecondsAfterFinished, extraEnvFrom]).toEqual([
+    '--skip registry',
+    undefined,
+    undefined,
+  ]);
+  expect(attempt([instance(spec)]).warnings).toEqual([expect.stringContaining('BACKUP_JOB_ARGS')]);
+});
+
+test('a backup must hold the buckets of the features that are on', () => {
+  const requiredBy = (spec) => /--require (\S+)/.exec(toolboxOf(spec).backups.cron.extraArgs)[1].split(',');
+  expect(requiredBy({})).toEqual(expect.arrayContaining(['lfs', 'terraform_state']));
+  expect(requiredBy({})).not.toContain('registry');
+  expect(requiredBy({ domains: { registry: 'registry.example.com' } })).toContain('registry');
+  expect(requiredBy(values({ global: { appConfig: { lfs: { enabled: false } } } }))).not.toContain('lfs');
 });
 
 describe('unused buckets with generic names', () => {
   const bySecret = { version: '19.5', objectStorage: { bucketPrefix: null } };
-  const UNUSED = '--skip agent_plan_content,ci_catalog_bundles,pages';
+  const UNUSED = '--skip agent_plan_content,ci_catalog_bundles,pages,registry';
 
   test('are skipped by the CronJob, and by the commands of a backup and a restore', () => {
-    const spec = { ...bySecret, ...withRegistry };
-    expect(runJob(spec)[1][0]).toBe(UNUSED);
-    const commands = commandsOf(planned(spec).restore()).filter((line) => line.includes('backup-utility'));
-    expect(commands).toEqual(Array(2).fill(expect.stringContaining(`backup-utility ${UNUSED}`)));
-    const scheduled = planned({ ...spec, backup, defaultsVersion: 2 }).backup();
-    expect(JSON.stringify(scheduled)).not.toContain('It leaves out');
+    expect(toolboxOf(bySecret).backups.cron.extraArgs).toContain(UNUSED);
+    const of = planned(bySecret);
+    expect(commandsOf(of.restore()).filter((line) => line.includes(UNUSED))).toHaveLength(2);
+    expect(JSON.stringify(of.backup())).not.toContain('It leaves out');
   });
 
   test('are not skipped where a file of values may put them to use', () => {
     const helm = { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] };
-    expect(argsOf({ ...bySecret, helm })).not.toContain('--skip');
+    expect(toolboxOf({ ...bySecret, helm }).backups.cron.extraArgs).not.toContain('--skip');
+  });
+});
+
+describe('the recipient', () => {
+  const pem = certificate('ec');
+  const to = (recipient) => ({ backup: { recipient } });
+
+  test('reaches the job the same, whatever became of its line breaks', () => {
+    for (const text of [pem, pem.replaceAll('\n', '\r\n'), pem.replaceAll('\n', ' ')])
+      expect(toolboxOf(to(text)).extraEnv.BACKUP_RECIPIENT).toBe(pem);
+  });
+
+  test("is given the host keys of the instance's own Secret", () => {
+    const { extraEnvFrom } = toolboxOf({ ...to(pem), secrets: { hostKeysSecret: 'ours' } });
+    expect(extraEnvFrom.BACKUP_SSH_HOST_RSA_KEY.secretKeyRef).toMatchObject({
+      name: 'ours',
+      key: 'ssh_host_rsa_key',
+    });
+  });
+
+  test.each([
+    [
+      'with its private key',
+      `${pem}-----BEGIN PRIVATE KEY-----\ncanary\n-----END PRIVATE KEY-----`,
+      'private key',
+    ],
+    ['with a line missing', pem.replace(/\n.*/, ''), 'one whole certificate'],
+    ['that can only sign', certificate('ed25519'), 'RSA or EC'],
+  ])('is refused %s', (_, text, fix) => {
+    const errors = errorsOf(to(text)).join();
+    expect(errors).toContain(fix);
+    expect(errors).not.toContain('canary');
+  });
+
+  test('warns when it changes', () => {
+    expect(summarized(compareOne(to(pem), to(certificate('ec'))))).toEqual([
+      expect.stringMatching(/^warning backups-recipient/),
+    ]);
+  });
+});
+
+describe('the guard', () => {
+  const ownScript = patch('ConfigMap', '/data/backup-job.sh', 'exit 0');
+  ownScript.patches[0].target.name = 'acme-backup-job';
+
+  test.each([
+    ['a recipient', { backup: { recipient: certificate('ec') } }],
+    ['a higher keep', { backup: { keep: 30 } }],
+    ['a larger volume', { backup: { storage: { size: '1Ti' } } }],
+  ])('knows that %s is harmless', (_, spec) => {
+    expect(summarized(compareOne({}, spec))).toEqual([]);
+  });
+
+  test.each([
+    ['backups-job', cron({ extraArgs: '--maximum-backups 7' })],
+    ['backups-job', toolbox({ extraEnvFrom: { BACKUP_JOB: null } })],
+    ['backups-kept', { backup: { keep: 2 } }],
+    ['backup-setting', toolbox({ extraEnv: { BACKUP_JOB_ARGS: '--skip repositories' } })],
+    ['backup-setting', ownScript],
+  ])('blocks with %s at %j', (rule, spec) => {
+    expect(summarized(compareOne({}, spec))).toContainEqual(expect.stringContaining(`blocking ${rule}`));
   });
 });

@@ -101,7 +101,10 @@ test('a backup has a sized scratch volume and never replaces a running one', () 
     enabled: true,
     schedule: '@daily',
     concurrencyPolicy: 'Forbid',
-    extraArgs: '--maximum-backups 7',
+    extraArgs: expect.stringMatching(/ --maximum-backups 7$/),
+    restartPolicy: 'Never',
+    backoffLimit: 1,
+    ttlSecondsAfterFinished: 900,
     persistence: { enabled: true, useGenericEphemeralVolume: true, size: '100Gi' },
   });
 });

@@ -24,7 +24,7 @@ const warningsOf = (values, spec) => synthOne({ ...spec, helm: { values } }).war
 
 test.each([
   [toGcs, {}, /objectStorage.backend: .* no bucket is backed up/],
-  [backups({ cron: { extraArgs: '--skip registry' } }), { backup }, /extraArgs: .*Add --maximum-backups 7/s],
+  [backups({ cron: { extraArgs: '--skip registry' } }), { backup }, /extraArgs: .*BACKUP_JOB_ARGS/s],
   [{ gitlab: { toolbox: { enabled: false } } }, { backup }, /toolbox.enabled: .* no backup CronJob/],
   [database, { backup, ...registry }, /registry.database.enabled: .* no backup holds.*Set backupUser/s],
   [
@@ -56,7 +56,6 @@ test.each([
 
 test.each([
   [toGcs, { objectStorage: { existing: { connection: { name: 'gcs' } } } }],
-  [backups({ cron: { extraArgs: '--s3tool awscli --maximum-backups 7' } }), { backup }],
   [
     { ...database, ...logins },
     { backup, ...registry },

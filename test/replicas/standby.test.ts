@@ -41,6 +41,7 @@ function expectOnlyReads(files) {
     expect.stringMatching(
       /^kubectl -n drill exec .* -- env BACKUP_BUCKET_NAME=acme-backups (sh|ruby) .*BACKUP_BUCKET_NAME/,
     ),
+    expect.stringMatching(/^kubectl -n drill exec .* -- env BACKUP_BUCKET_NAME=acme-backups sh .* --list$/),
     expect.stringMatching(
       /^kubectl -n drill exec .* -- env BACKUP_BUCKET_NAME=acme-backups backup-utility .*--restore /,
     ),

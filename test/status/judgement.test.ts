@@ -451,7 +451,7 @@ describe('backups', () => {
 
   test('allow a hop only if the version that runs made the last', async () => {
     expect(await obstacle(withJobs([{ hours: 2 }, { hours: 9, version: '18.11.13' }]))).toBeUndefined();
-    const lacking = 'no Job shows a good backup by the version that is deployed';
+    const lacking = 'no good backup by the version that is deployed is on record';
     expect(
       await obstacle(
         withJobs([
@@ -463,11 +463,59 @@ describe('backups', () => {
     expect(await obstacle(withJobs([], { status: { lastSuccessfulTime: hoursAgo(2) } }))).toBe(lacking);
   });
 
+  test('are not healthy while the CronJob is suspended', async () => {
+    expect(lines(await ask(flux, withJobs([{ hours: 2 }], { spec: { suspend: true } })))).toEqual([
+      'suspended backup: CronJob acme-toolbox-backup: it is suspended, and takes no backups',
+    ]);
+  });
+
+  describe('whose Jobs are gone', () => {
+    const since = (good, scheduled, active = []) =>
+      withJobs([], {
+        status: { lastSuccessfulTime: hoursAgo(good), lastScheduleTime: hoursAgo(scheduled), active },
+      });
+    /** The toolbox answers with this record of the last run. */
+    function recorded(objects, run) {
+      const inquiry = inquiryInto(flux, objects);
+      const others = Kubectl.prototype.run.getMockImplementation();
+      const last = { result: 'complete', reason: '', version: '19.2.4', startedAt: hoursAgo(3), ...run };
+      Kubectl.prototype.run.mockImplementation(async (args) =>
+        args.includes('--last-run') ? JSON.stringify({ deployed: '19.2.4', run: last }) : others(args),
+      );
+      return inquiry;
+    }
+
+    test.each([
+      ['its reason', { result: 'failed', reason: 'too small' }, /failed: too small$/],
+      ['that it was killed', { result: 'started' }, /failed: it was ended before/],
+      [
+        'no reason of an earlier run',
+        { result: 'failed', reason: 'old', startedAt: hoursAgo(50) },
+        /failed$/,
+      ],
+    ])('show a failure, and %s', async (_, run, expected) => {
+      const [status] = await statusOf(flux.subjects, recorded(since(26, 4), run));
+      expect(lines(status)).toEqual([expect.stringMatching(expected)]);
+    });
+
+    test('do not take a run that is under way for a failure', async () => {
+      expect(lines(await ask(flux, since(26, 4, [{ name: 'running' }])))).toEqual([]);
+    });
+
+    test.each([
+      [{}, 0],
+      [{ version: '18.11.13' }, 1],
+      [{ startedAt: hoursAgo(600) }, 1],
+    ])('allow a hop by the record %j with %i obstacles', async (run, count) => {
+      expect(await obstaclesTo(flux.fleet.members, recorded(since(2, 4), run))).toHaveLength(count);
+    });
+  });
+
   test('that are off leave an instance healthy, and allow no hop', async () => {
     const world = committed(filesOf('flux', { backup: { enabled: false, schedule: null } }));
     expect((await ask(world)).problems).toEqual([]);
     const [{ problem }] = await obstaclesTo(world.fleet.members, inquiryInto(world, world.objects));
-    expect(problem.message).toContain('set backup.schedule');
+    expect(problem.message).toContain('set backup.enabled');
   });
 });
 

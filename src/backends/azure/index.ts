@@ -3,10 +3,10 @@ import type { Settings } from '../../model/settings';
 import type { RunnerCache } from '../bucket-access';
 import { BACKUPS, existingIn, loginOf, ownConnection, SUFFIXES } from '../common/storage';
 import type { StorageBackend } from '../roles';
+import { backupFunctions, listContainer } from './azcopy';
 import { build, TITLE, USES_IDENTITY } from './build';
 import { checkCredentials } from './credentials';
 import { ACCOUNT_KEY, ACCOUNT_NAME, DOMAIN } from './formats';
-import { listContainer } from './list-container';
 
 /** Azure Blob Storage. A bucket is a container of one storage account. */
 export const azure: StorageBackend = {
@@ -19,6 +19,7 @@ export const azure: StorageBackend = {
   toolboxBackend: 'azure',
   toolboxFlags: undefined,
   listBucket: listContainer,
+  backupFunctions,
   hopNeeds: [],
   changesRegistryDocument: () => false,
   endpointOf(spec) {

@@ -1,6 +1,7 @@
 import { textAt } from '../../model/json';
 import { BACKUPS, existingIn, loginOf, ownConnection, SUFFIXES } from '../common/storage';
 import type { StorageBackend } from '../roles';
+import { backupFunctions } from './backup-functions';
 import { build, TITLE } from './build';
 import { checkCredentials } from './credentials';
 import { KEY } from './formats';
@@ -23,6 +24,7 @@ export const gcs: StorageBackend = {
     '-c',
     `if command -v gsutil > /dev/null; then gsutil ls "gs://$${variable}"; else gcloud storage ls "gs://$${variable}"; fi`,
   ],
+  backupFunctions,
   hopNeeds: [],
   changesRegistryDocument: () => false,
   endpointOf: (spec) => ownConnection(spec) ?? ENDPOINT,

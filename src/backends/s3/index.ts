@@ -4,6 +4,7 @@ import type { Settings } from '../../model/settings';
 import { CONNECTION, existingIn, loginOf, ownConnection, REGISTRY_STORAGE } from '../common/storage';
 import type { StorageBackend } from '../roles';
 import { archiver } from './archiver';
+import { backupFunctions } from './backup-functions';
 import { build, KEYS, REGISTRY_SENDS_CHECKSUMS, S3CMD } from './build';
 import { checkCredentials } from './credentials';
 import { hopNeeds } from './hop-needs';
@@ -20,6 +21,7 @@ export const s3: StorageBackend = {
   toolboxBackend: 's3',
   toolboxFlags: /^--(s3tool|s3config|aws-.+)$/,
   listBucket: (variable) => ['sh', '-c', `s3cmd ls "s3://$${variable}"`],
+  backupFunctions,
   hopNeeds,
   changesRegistryDocument: (from, to) =>
     major(from) < REGISTRY_SENDS_CHECKSUMS && major(to) >= REGISTRY_SENDS_CHECKSUMS,

@@ -25,6 +25,8 @@ const PARTS: Readonly<Partial<Record<BucketClass, string>>> = {
   uploads: 'uploads',
 };
 
+export const BUCKET_PARTS = Object.values(PARTS);
+
 export interface BucketsInBackups {
   /** The parts whose feature is on, without which a backup is incomplete. */
   readonly used: readonly string[];

@@ -7,7 +7,7 @@ import { BUCKET_CLASSES, BUCKET_VALUES, TOOLBOX_BACKEND } from '../../model/sche
 import { gitlabMinorOf } from '../../model/versions';
 import { switchedOn } from '../facts/reading';
 import { BUCKET_SWITCHES } from '../facts/release';
-import { CRON } from './backup';
+import { CRON, EXTRA_ARGS, JOB_ARGS, runsBackupJob } from './backup';
 import { fieldBehind } from './origin';
 import { databasesInNoBackup } from './side-databases';
 
@@ -38,12 +38,12 @@ const backupProvider: Check = ({ instance: { spec } }, { values }) => {
   ];
 };
 
-const backupRetention: Check = ({ instance: { spec } }, { values }) => {
-  const path = `${CRON}.extraArgs`;
-  const { enabled, keep } = spec.backup;
-  if (!enabled || keep === undefined || textAt(values, path)?.includes('--maximum-backups')) return [];
-  const message = 'replaces the arguments that carry backup.keep, so no backup is ever deleted';
-  return [{ paths: [path], message, fix: `Add --maximum-backups ${keep} to it, or remove backup.keep.` }];
+const backupJobReplaced: Check = ({ instance: { spec } }, { values }) => {
+  if (!spec.backup.enabled || !getIn(values, `${CRON}.enabled`) || runsBackupJob(values)) return [];
+  const message =
+    'takes the place of the backup job, so an incomplete backup counts as good, and backup.keep and backup.recipient have no effect';
+  const fix = `Move the arguments to ${JOB_ARGS}, and --maximum-backups to backup.keep.`;
+  return [{ paths: [EXTRA_ARGS], message, fix }];
 };
 
 const sideDatabases: Check = ({ instance }, { values }) =>
@@ -118,7 +118,7 @@ const bypassedBackends: Check = ({ instance: { name, spec } }, final) =>
 
 const CHECKS = [
   backupProvider,
-  backupRetention,
+  backupJobReplaced,
   sideDatabases,
   genericBuckets,
   switchedOff,

@@ -32,12 +32,14 @@ export function backupAlerts({ instance: { namespace, spec }, report }: Draft, f
   const lastSuccess = `max(\n  kube_cronjob_status_last_successful_time${cronJob}\n  or kube_cronjob_created${cronJob}\n)`;
   const failed: Alert = {
     alert: 'GitLabBackupFailed',
-    // A failed Job stays in the history, so it counts only until the next success.
+    // A failure counts until the next success. Once its Job is gone, the CronJob shows a run that began and is over.
     expr: [
       'max(',
       `  kube_job_created{namespace="${namespace}"}`,
       `  and on (job_name) kube_job_owner{namespace="${namespace}", owner_kind="CronJob", owner_name="${name}"}`,
       `  and on (job_name) kube_job_failed{namespace="${namespace}", condition="true"} == 1`,
+      `  or kube_cronjob_status_last_schedule_time${cronJob}`,
+      `  and on (cronjob) kube_cronjob_status_active${cronJob} == 0`,
       `) >= ${lastSuccess}`,
     ].join('\n'),
     for: '5m',

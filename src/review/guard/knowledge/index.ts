@@ -6,7 +6,7 @@ import { ownObjectEntries } from './own-objects';
 import { SECRETS } from './secrets';
 import { SYNC } from './sync';
 import { APPLICATION } from './values/application';
-import { BACKUPS } from './values/backups';
+import { BACKUP_SCRIPT, BACKUPS } from './values/backups';
 import { DATABASES } from './values/databases';
 import { GEO } from './values/geo';
 import { GITALY } from './values/gitaly';
@@ -46,5 +46,6 @@ export const KNOWLEDGE: readonly Entry[] = [
   ...SYNC,
   ...SECRETS,
   ...NETWORK_POLICIES,
+  ...BACKUP_SCRIPT,
   ...PLAIN_OBJECTS,
 ];

@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-acme-backup-job.yaml
   - configmap-acme-gitlab-chart-info.yaml
   - helmrelease-acme.yaml
   - podmonitor-acme-metrics.yaml

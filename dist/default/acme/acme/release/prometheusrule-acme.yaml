@@ -78,6 +78,8 @@ spec:
               kube_job_created{namespace="acme"}
               and on (job_name) kube_job_owner{namespace="acme", owner_kind="CronJob", owner_name="acme-toolbox-backup"}
               and on (job_name) kube_job_failed{namespace="acme", condition="true"} == 1
+              or kube_cronjob_status_last_schedule_time{namespace="acme", cronjob="acme-toolbox-backup"}
+              and on (cronjob) kube_cronjob_status_active{namespace="acme", cronjob="acme-toolbox-backup"} == 0
             ) >= max(
               kube_cronjob_status_last_successful_time{namespace="acme", cronjob="acme-toolbox-backup"}
               or kube_cronjob_created{namespace="acme", cronjob="acme-toolbox-backup"}

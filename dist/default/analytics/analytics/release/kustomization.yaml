@@ -2,5 +2,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-analytics-backup-job.yaml
   - configmap-analytics-gitlab-chart-info.yaml
   - helmrelease-analytics.yaml

@@ -110,18 +110,24 @@ spec:
             backoffLimit: 1
             concurrencyPolicy: Forbid
             enabled: true
-            extraArgs: "2>&1 | tee /srv/gitlab/tmp/backup.log && test $PIPESTATUS = 0 && ! grep -E 'Skipping backup of (artifacts|ci_secure_files|lfs|external_diffs|packages|terraform_state|uploads) ' /srv/gitlab/tmp/backup.log && backup-utility --cleanup --maximum-backups 14"
+            extraArgs: "--help >/dev/null; exec bash -c \"${BACKUP_JOB:?}\" backup-job --require artifacts,ci_secure_files,lfs,external_diffs,packages,terraform_state,uploads --maximum-backups 14"
             persistence:
               enabled: true
               size: 400Gi
               useGenericEphemeralVolume: true
             restartPolicy: Never
             schedule: "0 2 * * *"
+            ttlSecondsAfterFinished: 900
           objectStorage:
             backend: s3
             config:
               key: config
               secret: factory-gitlab-s3cmd
+        extraEnvFrom:
+          BACKUP_JOB:
+            configMapKeyRef:
+              key: backup-job.sh
+              name: factory-backup-job
         psql:
           host: factory-cnpg-rw.factory.svc
           port: 5432

@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-factory-backup-job.yaml
   - configmap-factory-gitlab-chart-info.yaml
   - helmrelease-factory.yaml
   - podmonitor-factory-cnpg.yaml

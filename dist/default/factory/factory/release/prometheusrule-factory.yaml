@@ -105,6 +105,8 @@ spec:
               kube_job_created{namespace="factory"}
               and on (job_name) kube_job_owner{namespace="factory", owner_kind="CronJob", owner_name="factory-toolbox-backup"}
               and on (job_name) kube_job_failed{namespace="factory", condition="true"} == 1
+              or kube_cronjob_status_last_schedule_time{namespace="factory", cronjob="factory-toolbox-backup"}
+              and on (cronjob) kube_cronjob_status_active{namespace="factory", cronjob="factory-toolbox-backup"} == 0
             ) >= max(
               kube_cronjob_status_last_successful_time{namespace="factory", cronjob="factory-toolbox-backup"}
               or kube_cronjob_created{namespace="factory", cronjob="factory-toolbox-backup"}

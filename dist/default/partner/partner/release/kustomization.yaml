@@ -2,5 +2,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-partner-backup-job.yaml
   - configmap-partner-gitlab-chart-info.yaml
   - helmrelease-partner.yaml

@@ -2,5 +2,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-research-backup-job.yaml
   - configmap-research-gitlab-chart-info.yaml
   - helmrelease-research.yaml

@@ -2,5 +2,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-sandbox-backup-job.yaml
   - configmap-sandbox-gitlab-chart-info.yaml
   - helmrelease-sandbox.yaml

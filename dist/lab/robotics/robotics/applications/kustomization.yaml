@@ -4,4 +4,5 @@ kind: Kustomization
 resources:
   - application-robotics.backends.yaml
   - application-robotics.chart.yaml
+  - application-robotics.release.yaml
   - application-robotics.secrets.yaml

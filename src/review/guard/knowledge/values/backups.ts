@@ -1,8 +1,18 @@
 import { textAt } from '../../../../model/json';
 import { timeZone } from '../../../../model/schema/workloads';
-import { CRON } from '../../../../render/chart/backup';
+import {
+  CRON,
+  INSTEAD_OF_UTILITY,
+  JOB_ARGS,
+  RECIPIENT,
+  REFERENCES,
+  runsBackupJob,
+  SCRIPT_FILE,
+} from '../../../../render/chart/backup';
+import { backupScript, VARIABLES } from '../../../../render/chart/backup-script';
 import { longestPause } from '../../../../render/monitoring/schedule';
 import {
+  addressOf,
   blocks,
   type Case,
   type Entry,
@@ -18,7 +28,10 @@ import { unknownIn } from '../concerns';
 
 const KEEP = /--maximum-backups[ =](\d+)/;
 
-/** Our check of a run. It skips only what is off, and so follows the features. */
+/** The buckets that we name to the job follow the features. */
+const OUR_BUCKETS = /^( --require \S+)?( --skip \S+)?/;
+
+/** What a baseline may have in the job's place. */
 const OUR_CHECK =
   /^(--skip \S+ )?2>&1 \| tee \S+ && test \$PIPESTATUS = 0 && ! grep -E '[^']*' \S+( && backup-utility --cleanup)?/;
 
@@ -32,8 +45,15 @@ const keepsFewer: Test = (found) => {
   return to < from;
 };
 
+const withoutOurs = (text: string): string =>
+  text.startsWith(INSTEAD_OF_UTILITY)
+    ? text.slice(INSTEAD_OF_UTILITY.length).replace(OUR_BUCKETS, '')
+    : text.replace(OUR_CHECK, '');
+
 const changesOnlyTheCount: Test = (found) =>
-  new Set(argumentsOf(found).map((text) => text.replace(OUR_CHECK, '').replace(KEEP, '').trim())).size === 1;
+  new Set(argumentsOf(found).map((text) => withoutOurs(text).replace(KEEP, '').trim())).size === 1;
+
+const replacesTheJob: Test = ({ old, next }) => runsBackupJob(old) && !runsBackupJob(next);
 
 /** Below zero where the backups come closer together. A schedule in `helm.values` may be any text. */
 function changeOfPace({ before, after }: Case): number {
@@ -69,7 +89,7 @@ const CROWDED = {
 const FEWER = {
   rule: 'backups-kept',
   harm: 'the next backup deletes the older ones beyond that number',
-  fix: 'Keep the number, or copy the backups that you still need out of the bucket first.',
+  fix: 'Keep the number, or copy the backups that you still need out of the bucket first. A backup.schedule with no backup.keep keeps all.',
   fields: ['backup.keep'],
 };
 
@@ -79,10 +99,24 @@ const SUSPENDED = {
   fix: 'Make sure that something else backs this instance up.',
 };
 
+const REPLACED = {
+  rule: 'backups-job',
+  harm: "no backup is checked or marked any more, and the toolbox's own pruning counts incomplete ones and those of other databases",
+  fix: `Give the arguments in ${JOB_ARGS}, and leave the job as it is.`,
+};
+
+const OTHER_RECIPIENT = {
+  rule: 'backups-recipient',
+  harm: 'the keys in the backups made so far open only with the old private key',
+  fix: 'Keep that key for as long as you keep those backups.',
+  fields: ['backup.recipient'],
+};
+
 const UNKNOWN = unknownIn('backup', 'what is backed up and where to');
 
 const SETTINGS = [
   ruled('cron.enabled'),
+  blocks(REPLACED, 'cron.extraArgs', replacesTheJob),
   blocks(FEWER, 'cron.extraArgs', keepsFewer),
   harmless('cron.extraArgs', changesOnlyTheCount),
   warns(SUSPENDED, 'cron.suspend', turnsOn),
@@ -103,8 +137,24 @@ const SETTINGS = [
   blocks(UNKNOWN, '*'),
 ];
 
+const SCRIPT_REFERENCE = `${REFERENCES}.${VARIABLES.script}`;
+
 export const BACKUPS: readonly Entry[] = [
   ...under('gitlab.toolbox.backups', SETTINGS),
   // The chart hands the buckets to the backup by these variables, and one that comes later wins.
   blocks(UNKNOWN, '{global,gitlab.toolbox}.extraEnv{,From}.{*_BUCKET_NAME,BACKUP_BACKEND}'),
+  blocks(UNKNOWN, JOB_ARGS),
+  warns(OTHER_RECIPIENT, RECIPIENT, ({ before, after }) => before !== undefined && after !== undefined),
+  harmless(RECIPIENT),
+  harmless(`${REFERENCES}.${VARIABLES.hostKey('ssh_host_*')}`),
+  blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.comes && runsBackupJob(found.next)),
+  harmless(SCRIPT_REFERENCE),
+];
+
+const SCRIPT = `ConfigMap.data.${addressOf([SCRIPT_FILE])}`;
+
+/** The script changes with this tool. Any other text is a patch's. */
+export const BACKUP_SCRIPT: readonly Entry[] = [
+  harmless(SCRIPT, ({ after }) => after === undefined || after === backupScript()),
+  blocks(UNKNOWN, SCRIPT),
 ];

@@ -1,0 +1,65 @@
+// How plans and `status` reach the backup job, and the toolbox's own utility.
+import { STORAGE } from '../backends';
+import { textAt } from '../model/json';
+import { when } from '../model/steps/plan';
+import {
+  EXTRA_ARGS,
+  hasBackupScript,
+  JOB_ARGS,
+  RECIPIENT,
+  RUN_JOB,
+  runsBackupJob,
+} from '../render/chart/backup';
+import { bucketsInBackups } from '../render/chart/backup-buckets';
+import type { Subject } from './subject';
+
+export const backupCronJobName = (subject: Subject): string => `${subject.chartName('toolbox')}-backup`;
+
+export const backupCronJob = (subject: Subject): string => `cronjob/${backupCronJobName(subject)}`;
+
+export const BACKUP_CONTAINER = 'toolbox-backup';
+
+/** Whether its CronJob checks and marks each backup. */
+export const marksBackups = ({ rendered }: Subject): boolean => runsBackupJob(rendered.release.values);
+
+export const hasScript = ({ rendered }: Subject): boolean => hasBackupScript(rendered.release.values);
+
+export const carriesKeys = (subject: Subject): boolean =>
+  marksBackups(subject) && subject.value(RECIPIENT) !== undefined;
+
+/** What a scheduled run is given. */
+export const scheduledArgs = ({ rendered }: Subject): string =>
+  [EXTRA_ARGS, JOB_ARGS].flatMap((path) => textAt(rendered.release.values, path) ?? []).join(' ');
+
+/** How many backups a run of the CronJob leaves, if it deletes any. */
+export const retention = (subject: Subject): string | undefined =>
+  /.*--maximum-backups\s+(\d+)/s.exec(scheduledArgs(subject))?.[1];
+
+export const bucketsOf = ({ instance, rendered }: Subject) =>
+  bucketsInBackups(instance, rendered.release.values);
+
+/** The job's script in the toolbox. Its arguments follow. */
+export const backupJob = (subject: Subject, prefix: readonly string[] = []): string[] => [
+  ...subject.toolbox(),
+  ...prefix,
+  ...['sh', '-c', `${RUN_JOB} "$@"`, 'sh'],
+];
+
+/** In the toolbox, reaching the storage in the same way as a scheduled run. */
+export function backupUtility(
+  subject: Subject,
+  execFlags: readonly string[] = [],
+  prefix: readonly string[] = [],
+): string[] {
+  const flags = [...scheduledArgs(subject).matchAll(/(--[\w-]+)\s+["']?(?!--)([^\s"']+)/g)].filter(
+    ([, flag = '']) => flag === '--backend' || STORAGE.some(({ toolboxFlags }) => toolboxFlags?.test(flag)),
+  );
+  const { foreign } = bucketsOf(subject);
+  return [
+    ...subject.toolbox(...execFlags),
+    ...prefix,
+    'backup-utility',
+    ...flags.flatMap((flag) => flag.slice(1)),
+    ...when(foreign.length > 0, '--skip', foreign.join(',')),
+  ];
+}
