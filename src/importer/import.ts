@@ -42,9 +42,7 @@ function generationOf({ chart }: LiveRelease): ChartGeneration {
   );
 }
 
-function checkComplete({ namespace, unreadFiles }: LiveRelease): void {
-  if (namespace === '')
-    throw new Refusal('The export does not say in which namespace the release runs. Add --namespace.');
+function checkComplete({ unreadFiles }: LiveRelease): void {
   if (unreadFiles.length > 0)
     throw new Refusal(
       `The release takes values from ${unreadFiles.join(', ')}, which the export lacks. Pass each file with --values, in that order.`,

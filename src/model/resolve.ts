@@ -22,7 +22,6 @@ export interface Resolution {
 
 /** Resolves the instances, sorted by id. Faulty ones are among them, so that one run finds all their errors. */
 export function resolveFleet(catalog: Catalog, diagnostics: Diagnostics): Resolution[] {
-  if (catalog.versionMap && catalog.versionMap !== BROKEN) checkVersionMap(catalog.versionMap, diagnostics);
   const byId = new Map<string, Resolution>();
   for (const document of catalog.instances) {
     const resolution = resolveInstance(document, catalog, diagnostics);
@@ -36,6 +35,8 @@ export function resolveFleet(catalog: Catalog, diagnostics: Diagnostics): Resolu
       byId.set(id, resolution);
     }
   }
+  const inUse = new Set([...byId.values()].map(({ instance }) => instance.version.gitlab));
+  if (catalog.versionMap && catalog.versionMap !== BROKEN) checkVersionMap(catalog.versionMap, inUse, diagnostics);
   return [...byId].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, resolution]) => resolution);
 }
 

@@ -93,7 +93,8 @@ export function nearestVersions(map: VersionMap, wanted: string): string {
   return `Add it to the map, or use what is there (nearest: ${neighbours.join(', ') || 'none'}${aliasList}).`;
 }
 
-export function checkVersionMap(map: VersionMap, diagnostics: Diagnostics): void {
+/** A wrong entry stops the run once an instance is on it, since the guard would judge one version and another run. */
+export function checkVersionMap(map: VersionMap, inUse: ReadonlySet<string | undefined>, diagnostics: Diagnostics): void {
   const { source, value } = map;
   for (const [alias, target] of Object.entries(value.spec.aliases ?? {})) {
     const place = { source, path: ['spec', 'aliases', alias] };
@@ -104,7 +105,7 @@ export function checkVersionMap(map: VersionMap, diagnostics: Diagnostics): void
   }
   for (const [gitlab, { chartVersion }] of Object.entries(value.spec.versions)) {
     if (gitlab.startsWith(`${gitlabMinorOf(chartVersion)}.`)) continue;
-    diagnostics.warn(
+    diagnostics[inUse.has(gitlab) ? 'error' : 'warn'](
       { source, path: ['spec', 'versions', gitlab, 'chartVersion'] },
       `chart ${chartVersion} ships GitLab ${gitlabMinorOf(chartVersion)}, not ${gitlab}`,
       'Look the pair up in https://docs.gitlab.com/charts/installation/version_mappings/.',

@@ -6,6 +6,7 @@ import { readRelease } from '../render/sync';
 import { parseValues } from '../render/sync/chart-application';
 import { withoutOurPostRenderer } from '../render/sync/flux-recovery';
 import type { Release } from '../render/sync/target';
+import { contradiction, runningChart } from './running-chart';
 
 export interface LiveRelease extends Release {
   /** The kind of the exported object. Helm's values have none. */
@@ -69,16 +70,6 @@ const chartObjectOf = (document: unknown, documents: readonly unknown[]): unknow
       textAt(other, 'metadata.name') === textAt(document, 'spec.chartRef.name'),
   );
 
-/** What has been installed beats what was asked for, which may be a range or stand in another object. */
-function chartVersionOf(document: unknown, chartObject: unknown, asked: string): string {
-  const synced = ['history.0.chartVersion', 'lastAppliedRevision', 'version']
-    .map((field) => textAt(document, `status.${field}`))
-    .find(Boolean);
-  const referred = textAt(chartObject, 'spec.ref.tag') ?? textAt(chartObject, 'spec.version');
-  // Flux adds the digest of an OCI artifact.
-  return (synced ?? referred ?? asked).replace(/^v(?=\d)|\+.*/g, '');
-}
-
 const CARRIED_OVER = [
   ...['chart', 'chartRef', 'releaseName', 'targetNamespace', 'storageNamespace'],
   ...['values', 'valuesFrom', 'postRenderers', 'source', 'destination'],
@@ -112,7 +103,7 @@ function fromObject(document: unknown, documents: readonly unknown[]): LiveRelea
   return {
     ...release,
     kind: textAt(document, 'kind'),
-    chart: chartVersionOf(document, chartObject, release.chart),
+    chart: textAt(chartObject, 'spec.ref.tag') ?? textAt(chartObject, 'spec.version') ?? release.chart,
     postRenderers: withoutOurPostRenderer(listAt(document, 'spec.postRenderers')),
     unreadFiles: files.map(String).filter((file) => !/^(\.\/)?values\.yaml$/.test(file)),
     otherSettings: otherSettingsOf(document),
@@ -152,15 +143,22 @@ function checkReadable(file: string, document: unknown): void {
     );
 }
 
-/** The user's word beats the export's, and given files take the place of those that it names. */
-function asGiven(live: LiveRelease, { release, namespace, chartVersion, files = [] }: Given): LiveRelease {
+/** The user's word fills in what the export lacks, or has only a variable for. */
+function settled(file: string, flag: string, exported: string, told = exported): string {
+  if (told === exported || exported === '' || exported.includes('${')) return told;
+  throw contradiction(file, flag, told, exported);
+}
+
+/** Given files take the place of those that the release names. */
+function asGiven(file: string, live: LiveRelease, { release, namespace, files = [] }: Given): LiveRelease {
   const told = {
     ...live,
-    name: release ?? live.name,
-    namespace: namespace ?? live.namespace,
+    name: settled(file, '--release', live.name, release),
+    namespace: settled(file, '--namespace', live.namespace, namespace),
     storageNamespace: live.storageNamespace === live.namespace ? undefined : live.storageNamespace,
-    chart: chartVersion ?? live.chart,
   };
+  if (told.namespace === '')
+    throw new Refusal(`${file} does not say in which namespace the release runs. Add --namespace.`);
   if (files.length === 0) return told;
   const named = live.unreadFiles.length + live.valuesFrom.filter(({ targetPath }) => !targetPath).length;
   if (files.length < named)
@@ -184,7 +182,7 @@ export function findRelease(
 ): LiveRelease {
   const [first] = documents;
   if (documents.length === 1 && isMap(first) && !('kind' in first) && areGitlabValues(first))
-    return asGiven(fromValues(file, first, given), given);
+    return asGiven(file, fromValues(file, first, given), given);
 
   const found = documents.map(withOneSource).flatMap((document) => {
     const live = fromObject(document, documents);
@@ -196,7 +194,8 @@ export function findRelease(
   const [only, second] = found.length > 1 ? found.filter(isWanted) : found;
   if (only && !second) {
     checkReadable(file, only.document);
-    return asGiven(only.live, given);
+    const chart = runningChart(file, only.document, only.live.chart, given.chartVersion);
+    return asGiven(file, { ...only.live, chart }, given);
   }
   const names = found.map(({ live }) => `${live.namespace}/${live.name}`).join(', ');
   throw new Refusal(

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { groupBy } from '../model/group-by';
 import { digestOf } from '../repo/charts/cache';
 import type { Chart } from '../repo/charts/chart';
+import { withoutEndMark } from '../repo/charts/end-mark';
 import { ChartStore } from '../repo/charts/store';
 import { helm } from '../repo/charts/tools';
 import { STAND_IN } from '../review/guard/rendered/objects';
@@ -74,7 +75,7 @@ export class Renderer {
         const { chart, ...made } = await this.render(input);
         return { ...made, objects: parseObjects(made.stream ?? '') };
       },
-      // A failure may be the machine's, as a timeout is.
+      // A failure may be the machine's, as a full disk is.
       ({ error, objects }) => error === undefined && !objects.some(holdsSecretValue),
     );
     return { chart, ...outcome };
@@ -91,10 +92,8 @@ export class Renderer {
     const { ok, stdout, stderr } = await helm([...args, '--', name, folder], this.scratch);
     rmSync(file);
     if (!ok) return { chart, error: stderr };
-    return {
-      chart,
-      ...(postRendering ? await postRendered(stdout, postRendering, this.scratch) : { stream: stdout }),
-    };
+    const stream = withoutEndMark(stdout);
+    return { chart, ...(postRendering ? await postRendered(stream, postRendering, this.scratch) : { stream }) };
   }
 
   /**

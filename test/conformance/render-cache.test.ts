@@ -193,3 +193,22 @@ test('synthesis and a plain check keep nothing', () => {
   expect([call(['synth']), call(['check'])].map(({ said }) => said.status)).toEqual([0, 0]);
   expect(readTree(home)).toEqual({});
 });
+
+test.each([
+  ['prints nothing', 'exit 0', 'helm exited with 0, but printed nothing'],
+  ['prints a part', '"$REAL" "$@" | head -n 30; exit 0', 'printed only a part of the chart'],
+  ['is killed', 'kill -KILL $$', 'helm was killed (SIGKILL)'],
+  ['is killed behind a script', 'echo Killed >&2; exit 137', 'helm was killed (exit status 137)'],
+  ['fails in silence', 'exit 3', 'helm exited with 3 and gave no reason'],
+])('a helm that %s gives no verdict, and leaves none in the cache', (_how, script, reason) => {
+  // Beside a file of values, a refusal by the chart would only be a warning.
+  const { call, verify } = setUp(acme({}, 'acme', { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] }));
+  const REAL = output('sh', ['-c', 'command -v helm']).trim();
+  const bin = tempFolder({ helm: `#!/bin/sh\n[ "$1" = version ] && echo && exec "$REAL" version\n${script}\n` });
+  chmodSync(join(bin, 'helm'), 0o755);
+  const broken = { PATH: bin + delimiter + process.env.PATH, REAL };
+  for (const args of [['verify'], ['check', '--inputs-only', '--render']])
+    expect(call(args, broken).said).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
+  const { renders, said } = verify();
+  expect([renders > 0, said.status]).toEqual([true, 0]);
+});

@@ -71,11 +71,17 @@ test("GitLab's version given as the chart's is an error", () => {
   ]);
 });
 
-test('the map is checked: a dangling alias fails, and a chart of another minor warns', () => {
+test('the map is checked: a dangling alias fails, and a chart of another minor warns while it is unused', () => {
   const map = versionMap({ aliases: { next: '18.7' }, versions: { '18.3.1': { chartVersion: '9.4.1' } } });
   const { errors, warnings } = attempt({ 'profiles/versions.yaml': map, 'instances/a.yaml': instance() });
   expect(errors).toEqual([expect.stringContaining('spec.aliases.next')]);
   expect(warnings).toEqual([expect.stringContaining('ships GitLab 18.4, not 18.3.1')]);
+});
+
+test.each(['18.11.13', '18.11', 'stable'])('%s cannot lead to a chart of another minor', (version) => {
+  const map = versionMap({ versions: { '18.11.13': { chartVersion: '10.2.4' } } });
+  const { errors } = attempt({ 'profiles/versions.yaml': map, 'instances/a.yaml': instance({ version }) });
+  expect(errors).toContainEqual(expect.stringMatching(/^profiles.versions.yaml.*ships GitLab 19.2, not 18.11.13/));
 });
 
 test.each([

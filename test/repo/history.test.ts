@@ -3,9 +3,11 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadFleet } from '../../src/repo/load';
 import { review } from '../../src/repo/synthesize';
+import { values } from '../review/compare';
 import { acme, cloneOf, commit, deploy, git, repository } from '../review/repository';
 import { instance } from '../support/documents';
 import { writeFiles } from '../support/folder';
+import { EXTERNAL, inValues, MANAGED, RAW, withDatabase } from '../support/registry';
 
 const OTHER = { 'instances/other.yaml': instance({}, { name: 'other' }) };
 
@@ -206,6 +208,37 @@ test('an instance that has run all along is not compared with an earlier run', (
   });
   expect(risks.map(({ rule }) => rule)).toContain('not-judged');
   expect(risks.map(({ message }) => message).join()).not.toContain('ran until');
+});
+
+describe('the registry, turned off and on again', () => {
+  const IN_SECRET = { credentialsSecret: 'registry-db' };
+  test.each([
+    ['another host', withDatabase(EXTERNAL), withDatabase({ ...EXTERNAL, host: 'new.example.com' })],
+    ['another name', inValues(RAW), inValues({ ...RAW, name: 'new' })],
+    ['another name on a host in a Secret', withDatabase(IN_SECRET), withDatabase(IN_SECRET, values({ registry: { database: { name: 'new' } } }))],
+    ['a host in a Secret for the managed one', withDatabase(MANAGED), withDatabase(IN_SECRET)],
+    ['no database', withDatabase(MANAGED), withDatabase(undefined)],
+  ])('blocks with %s', (_what, first, second) => {
+    const root = after(first, {});
+    expect(idsOf(root, first)).toEqual([]);
+    expect(idsOf(root, second)).toContainEqual(expect.stringMatching(/^blocking database-registry/));
+  });
+});
+
+const praefect = (dbName) => values({ global: { praefect: { enabled: true, psql: { host: 'db.example.com', dbName } } } });
+const minio = (size) => values({ global: { minio: { enabled: true } }, minio: { persistence: { size } } });
+const outside = values({ global: { gitaly: { enabled: false, external: [{ name: 'default', hostname: 'g.example.com' }] } } });
+const gitaly = (size) => ({ gitaly: { storage: { size } } });
+
+test.each([
+  ['Praefect', praefect('first'), {}, praefect('second'), 'database-global.praefect.psql'],
+  ["the chart's MinIO", minio('50Gi'), {}, minio('20Gi'), 'bundled-minio-size'],
+  ['Gitaly', gitaly('80Gi'), outside, gitaly('60Gi'), 'gitaly-size'],
+])('%s comes back to the data that it left', (_part, first, off, second, rule) => {
+  const root = after(first, off);
+  const rulesOf = (spec) => risksOf(root, spec).map((risk) => risk.rule);
+  expect(rulesOf(first)).not.toContain(rule);
+  expect(rulesOf(second)).toContain(rule);
 });
 
 test('a managed Elasticsearch that comes back meets its old volumes', () => {

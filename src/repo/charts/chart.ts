@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digestOf } from './cache';
+import { addEndMark } from './end-mark';
 import { type ChartPart, openChart } from './files';
 import { unpack } from './tools';
 
@@ -54,6 +55,7 @@ export class Chart {
       dereference: true,
       filter: (path) => basename(path) !== GIT,
     });
+    addEndMark(folder);
     return { folder, parts: await openChart(folder) };
   }
 }

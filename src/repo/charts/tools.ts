@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, type ExecFileException } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -23,12 +23,22 @@ function run(program: string, args: readonly string[], env: NodeJS.ProcessEnv = 
   const options = { env: { ...process.env, ...env }, maxBuffer: Infinity, timeout: TIMEOUT_MINUTES * 60_000 };
   return new Promise((done, fail) => {
     execFile(program, args, options, (error, stdout, stderr) => {
-      const timedOut = `${program} did not finish in ${TIMEOUT_MINUTES} minutes`;
-      if (error?.syscall)
-        fail(new Refusal(`Cannot run ${program} (${error.message}). Install it, and put it on the PATH.`));
-      else done({ ok: !error, stdout, stderr: error?.killed ? timedOut : stderr });
+      const trouble = error && troubleOf(program, error, stderr);
+      if (trouble) fail(new Refusal(trouble));
+      else done({ ok: !error, stdout, stderr });
     });
   });
+}
+
+/** A failure that is the machine's, and so says nothing of what the program was given. */
+function troubleOf(program: string, error: ExecFileException, stderr: string): string | undefined {
+  const { syscall, message, killed, signal, code } = error;
+  if (syscall) return `Cannot run ${program} (${message}). Install it, and put it on the PATH.`;
+  if (killed) return `${program} did not finish in ${TIMEOUT_MINUTES} minutes.`;
+  // A script around the program reports its signal as 128 and the signal's number.
+  if (signal || Number(code) > 128)
+    return `${program} was killed (${signal ?? `exit status ${code}`}). The machine may be short of memory.`;
+  return stderr.trim() === '' ? `${program} exited with ${code} and gave no reason.` : undefined;
 }
 
 /** Helm without the user's repositories, plugins and cache. Their registry logins stay, for private mirrors. */

@@ -6,6 +6,7 @@ import type { Baseline, FormerFacts, History, FactsPair } from './baseline';
 import { parseFacts } from './facts-file';
 import type { Observation } from './finding';
 import { findingsBetween } from './rules';
+import { isInternal } from './rules/gitaly';
 
 // Data outlives what is removed or turned off. What comes back meets that data, of which the baseline says nothing.
 
@@ -35,8 +36,33 @@ const store = (name: string): Part => ({
   paths: [['stores', name]],
 });
 
+const bundled = (name: string): Part => ({
+  title: `the chart's own ${name}`,
+  name,
+  isOn: ({ bundledVolumes }) => bundledVolumes?.[name] !== undefined,
+  paths: [['bundledVolumes', name]],
+});
+
+const OF_REPOSITORIES: readonly Part[] = [
+  {
+    title: 'Gitaly in the cluster',
+    name: 'storages',
+    isOn: ({ gitaly }) => gitaly.storages.some(isInternal),
+    paths: ['size', 'class', 'nameOverride'].map((key) => ['gitaly', key]),
+  },
+  {
+    title: 'Praefect',
+    name: 'virtualStorages',
+    isOn: ({ gitaly }) => gitaly.praefect,
+    paths: [
+      ['gitaly', 'virtualStorages'],
+      ['otherDatabases', 'global.praefect.psql'],
+    ],
+  },
+];
+
 const turnedOn = (before: Facts, after: Facts): Part[] =>
-  [...BUCKETS, ...keysOf(after.stores).map(store)].filter((part) => part.isOn(after) && !part.isOn(before));
+  [...BUCKETS, ...OF_REPOSITORIES, ...keysOf(after.stores).map(store), ...keysOf(after.bundledVolumes).map(bundled)].filter((part) => part.isOn(after) && !part.isOn(before));
 
 /** These are about a release that is running, and a removed instance has none. */
 const OF_A_RUNNING_RELEASE =

@@ -16,6 +16,7 @@ import { REDIS_CACHE } from './values/redis-cache';
 import { REGISTRY_DATABASE_VALUES } from './values/registry-database';
 import { RUNNER_VALUES } from './values/runner';
 import { SIDEKIQ } from './values/sidekiq';
+import { VALUES_FILES } from './values/values-files';
 import { WORKLOADS } from './values/workloads';
 import { entriesOf } from './vendor';
 
@@ -27,6 +28,7 @@ export const KNOWLEDGE: readonly Entry[] = [
   ...MIRRORED_VALUES,
   ...under(VALUES, [
     ...IDLE_PARTS,
+    ...VALUES_FILES,
     ...RUNNER_VALUES,
     ...SIDEKIQ,
     ...WORKLOADS,

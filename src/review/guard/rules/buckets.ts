@@ -106,10 +106,16 @@ export function connectionRules(before: ReleaseFacts, after: ReleaseFacts): Obse
     'registry.storage',
     'registry',
   );
+  // Without a document the files go to the chart's own MinIO. Its removal has a rule of its own.
+  const keepsMinio = [before, after].every(({ bundled }) => bundled?.includes('minio'));
+  const moved = (what: Watched, from: string | undefined, to: string | undefined) =>
+    keepsMinio && !(from && to)
+      ? changed(what, from ?? '(bundled)', to ?? '(bundled)', 'blocking')
+      : changed(what, from, to);
   return [
-    ...changed(rails, before.storageConnection, after.storageConnection),
-    ...(before.registryStorage && after.domains.registry
-      ? changed(registry, before.registryStorage, after.registryStorage)
+    ...moved(rails, before.storageConnection, after.storageConnection),
+    ...((before.registryStorage ?? (keepsMinio && before.domains.registry)) && after.domains.registry
+      ? moved(registry, before.registryStorage, after.registryStorage)
       : []),
   ];
 }

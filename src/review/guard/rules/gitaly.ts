@@ -23,7 +23,7 @@ const REPOSITORIES_LOST = {
 };
 
 /** An internal storage gets its volume by position. The others carry a note in brackets, and go by name. */
-const isInternal = (storage: string): boolean => !storage.endsWith(')');
+export const isInternal = (storage: string): boolean => !storage.endsWith(')');
 
 export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observation[] {
   const [before, after] = [old.gitaly, release.gitaly];
@@ -38,12 +38,14 @@ export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observati
   const storages = { ...list, fields: ['gitaly.shards', 'gitaly.external', ...list.fields] };
   const name = lost('gitaly-name', "the name of Gitaly's StatefulSet", 'gitlab.gitaly.nameOverride');
   const hasInternal = (gitaly: typeof before) => gitaly.storages.some(isInternal);
-  const keepsStorages = before.storages.every((storage, index) =>
-    isInternal(storage) ? after.storages[index] === storage : after.storages.includes(storage),
+  const left = before.storages.filter((storage, index) =>
+    isInternal(storage) ? after.storages[index] !== storage : !after.storages.includes(storage),
   );
+  // Only one server of the user's may be the same as another, whose host is in a Secret.
+  const isCertain = left.some((storage) => !externalStorages(old).includes(storage)) || externalStorages(release).length === 0;
   return [
     ...changed(lost('praefect', 'Praefect mode', 'global.praefect.enabled'), mode(before), mode(after)),
-    ...(keepsStorages ? [] : changed(storages, before.storages.join('+'), after.storages.join('+'))),
+    ...(left.length === 0 ? [] : changed(storages, before.storages.join('+'), after.storages.join('+'), isCertain ? 'blocking' : undefined)),
     ...changed(name, before.nameOverride ?? 'gitaly', after.nameOverride ?? 'gitaly'),
     ...Object.keys({ ...old.hiddenGitaly, ...release.hiddenGitaly }).flatMap((path) =>
       changed(

@@ -1,4 +1,4 @@
-import type { ReleaseFacts, ServerFacts } from '../../../model/facts';
+import type { Facts, ReleaseFacts, ServerFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
 import { REGISTRY_DATABASE } from '../../../model/registry-database';
 import { changed, chartValue, type Observation, ruleToken, type Watched } from '../finding';
@@ -25,19 +25,15 @@ function partsOf(address: string): string[] {
 
 const isSameHost = (from: string, to: string): boolean => partsOf(from)[0] === partsOf(to)[0];
 
-/** A port in a Secret does not excuse another host, nor the other way round. */
+/** A part that is in a Secret, such as the port, does not excuse a difference in another. */
+const mayAgree = (parts: readonly string[], others: readonly string[]): boolean =>
+  parts.length === others.length &&
+  parts.every((part, index) => part === others[index] || [part, others[index]].some(hasHiddenPart));
+
 function addressRules(watched: Watched, from: string, to: string): Observation[] {
-  const others = partsOf(to);
-  const differing = partsOf(from)
-    .map((part, index) => [part, others[index]])
-    .filter(([a, b]) => a !== b);
-  if (differing.length === 0) return [];
-  return changed(
-    watched,
-    from,
-    to,
-    differing.every((pair) => pair.some(hasHiddenPart)) ? 'unguarded' : 'blocking',
-  );
+  const [parts, others] = [partsOf(from), partsOf(to)];
+  if (parts.join() === others.join()) return [];
+  return changed(watched, from, to, mayAgree(parts, others) ? 'unguarded' : 'blocking');
 }
 
 /** Under Sentinel the host is the group's name, and the sentinels say which port to use. */
@@ -74,9 +70,10 @@ export function serverRules(server: Server, old: ReleaseFacts, next: ReleaseFact
   const [from, to] = [addressOf(before), addressOf(after)];
   if (from === undefined || to === undefined) {
     const unstated = ({ valuesFiles }: ReleaseFacts) => valuesFiles?.join('+') ?? '(bundled)';
-    return from === to
-      ? bundledRules(server, old, next)
-      : changed(address, from ?? unstated(old), to ?? unstated(next));
+    const losesFiles = old.valuesFiles && !next.valuesFiles && !old.bundledVolumes?.[SUBCHARTS[server]];
+    if (from === to && !losesFiles) return bundledRules(server, old, next);
+    // A stated host beats any file of values, so GitLab leaves the bundled server or whichever the file names.
+    return changed(address, from ?? unstated(old), to ?? unstated(next), 'blocking');
   }
 
   // Naming the primary behind a pooler that GitLab already used moves nothing, nor does ceasing to.
@@ -117,8 +114,14 @@ function placeOfRegistry({ otherDatabases, postgres }: ReleaseFacts): string | u
   return name && `${name} at ${partsOf(isPooler ? (postgres.host ?? '') : host)[0] ?? ''}`;
 }
 
+type WithModes = ReleaseFacts & Partial<Pick<Facts, 'modes'>>;
+
+const isOnManagedServer = ({ modes, postgres }: WithModes, place: string): boolean =>
+  modes?.postgres === 'managed' &&
+  [postgres.host, postgres.pooler].some((host) => host && isSameHost(host, place.split(' at ')[1] ?? host));
+
 /** Praefect's comes and goes with Praefect, which has a rule of its own, and the registry's matters while it runs. */
-export function otherDatabaseRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+export function otherDatabaseRules(before: WithModes, after: WithModes): Observation[] {
   const isIdle = (path: string) =>
     (path.includes('praefect') && before.gitaly.praefect !== after.gitaly.praefect) ||
     (path === REGISTRY_DATABASE &&
@@ -135,7 +138,12 @@ export function otherDatabaseRules(before: ReleaseFacts, after: ReleaseFacts): O
         fix: 'Keep the old setting, or move the data to the new place first.',
         fields: [chartValue(path), ...(path === REGISTRY_DATABASE ? [path] : [])],
       };
-      if (path !== REGISTRY_DATABASE || (from && to)) return changed(watched, from, to);
+      if (from && to) {
+        const staysOnItsSide = isOnManagedServer(before, from) === isOnManagedServer(after, to);
+        const mayStay = staysOnItsSide && mayAgree(from.split(' at '), to.split(' at '));
+        return changed(watched, from, to, mayStay ? 'unguarded' : 'blocking');
+      }
+      if (path !== REGISTRY_DATABASE) return changed(watched, from, to, 'blocking');
       // A host that only the cluster knows leaves no doubt about this.
       return changed(
         { ...watched, ...(to ? REGISTRY_TURNED_ON : REGISTRY_TURNED_OFF) },

@@ -1,0 +1,39 @@
+import { BUCKET_CLASSES, BUCKET_VALUES, NEWER_BUCKETS } from '../../../../model/schema/object-storage';
+import { blocks, type Entry, type Test, turnsOff } from '../../accounting/entries';
+
+// The facts take the chart's default for what is not inline. Beside a file of values, that is only a guess.
+
+const OVER_A_FILE = {
+  rule: 'values-file-override',
+  harm: 'an inline value beats the files in helm.valuesFrom, which may place the data elsewhere or leave it to the chart',
+  fix: 'Compare it with what "helm get values" prints. Accept this if both are the same, or once the data is moved.',
+};
+
+/** The scratch bucket holds nothing, and an upgrade names the newer ones before they are used. */
+const BUCKETS = BUCKET_CLASSES.filter((name) => name !== 'tmp' && !(name in NEWER_BUCKETS)).map(
+  (name) => BUCKET_VALUES[name],
+);
+
+const PLACES_OF_DATA = [
+  '{global.psql{,.main,.ci},gitlab.*.psql}.{host,port,database}',
+  'registry.database.{name,host}',
+  'global.redis.{,queues.,sharedState.,traceChunks.}{host,port,database,sentinels}',
+  '{global.appConfig.object_store.connection,registry.storage}.{secret,key}',
+  ...BUCKETS,
+  '{gitlab.gitaly,minio,postgresql.primary,redis.master}.persistence.{enabled,size,storageClass}',
+  '{global,gitlab}.gitaly.{enabled,host,external,internal.names,nameOverride}',
+  'global.praefect.{enabled,replaceInternalGitaly,virtualStorages,psql.{host,dbName}}',
+  'global.railsSecrets.secret',
+];
+
+const wasInFile: Test = ({ before, facts }) => before === undefined && facts[0].valuesFiles !== undefined;
+const goesToFile: Test = ({ after, facts }) => after === undefined && facts[1].valuesFiles !== undefined;
+
+export const VALUES_FILES: readonly Entry[] = [
+  blocks(OVER_A_FILE, `{${PLACES_OF_DATA.join(',')}}`, (found) => wasInFile(found) || goesToFile(found)),
+  blocks(
+    OVER_A_FILE,
+    '{{global.minio,registry.database}.enabled,{postgresql,redis}.install}',
+    (found) => wasInFile(found) && turnsOff(found),
+  ),
+];
