@@ -36,7 +36,8 @@ export function resolveFleet(catalog: Catalog, diagnostics: Diagnostics): Resolu
     }
   }
   const inUse = new Set([...byId.values()].map(({ instance }) => instance.version.gitlab));
-  if (catalog.versionMap && catalog.versionMap !== BROKEN) checkVersionMap(catalog.versionMap, inUse, diagnostics);
+  if (catalog.versionMap && catalog.versionMap !== BROKEN)
+    checkVersionMap(catalog.versionMap, inUse, diagnostics);
   return [...byId].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, resolution]) => resolution);
 }
 

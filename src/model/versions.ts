@@ -94,7 +94,11 @@ export function nearestVersions(map: VersionMap, wanted: string): string {
 }
 
 /** A wrong entry stops the run once an instance is on it, since the guard would judge one version and another run. */
-export function checkVersionMap(map: VersionMap, inUse: ReadonlySet<string | undefined>, diagnostics: Diagnostics): void {
+export function checkVersionMap(
+  map: VersionMap,
+  inUse: ReadonlySet<string | undefined>,
+  diagnostics: Diagnostics,
+): void {
   const { source, value } = map;
   for (const [alias, target] of Object.entries(value.spec.aliases ?? {})) {
     const place = { source, path: ['spec', 'aliases', alias] };

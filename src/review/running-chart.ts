@@ -26,14 +26,22 @@ function attemptsOf(document: unknown, asked: string): Attempt[] {
   const revisions = [getIn(sync, 'syncResult.revision'), ...listAt(sync, 'syncResult.revisions')].map(String);
   const unfinished = textAt(sync, 'phase') === 'Succeeded' ? [] : revisions.filter((each) => valid(each));
   const synced = textAt(document, 'status.lastAppliedRevision') ?? textAt(document, 'status.version');
-  return [...unfinished.map((chart) => ({ chart, completed: false })), { chart: synced ?? asked, completed: true }];
+  return [
+    ...unfinished.map((chart) => ({ chart, completed: false })),
+    { chart: synced ?? asked, completed: true },
+  ];
 }
 
 /**
  * An upgrade that failed may or may not have migrated the database. The version that the user has `told` settles
  * that, as it does a range, and must not contradict the export.
  */
-export function runningChart(file: string, document: unknown, asked: string, told: string | undefined): string {
+export function runningChart(
+  file: string,
+  document: unknown,
+  asked: string,
+  told: string | undefined,
+): string {
   const attempts = attemptsOf(document, asked);
   const last = attempts.findIndex(({ completed }) => completed);
   const possible = [...new Set(attempts.slice(0, last + 1 || undefined).map(({ chart }) => plain(chart)))];
@@ -43,7 +51,9 @@ export function runningChart(file: string, document: unknown, asked: string, tol
     );
   if (told === undefined) return possible[0] ?? '';
   const allows = (version: string) =>
-    valid(version) ? version === told : !validRange(version) || satisfies(told, version, { includePrerelease: true });
+    valid(version)
+      ? version === told
+      : !validRange(version) || satisfies(told, version, { includePrerelease: true });
   if (!possible.some(allows)) throw contradiction(file, '--chart-version', told, possible.join(' or '));
   return told;
 }

@@ -61,7 +61,8 @@ async function kustomized(
       const reason = stderr.replace('Error: ', '').replaceAll(`${folder}/`, '').replace(/\s+/g, ' ').trim();
       return { error: `${POST_RENDERER_FAILS}[${index}]: ${reason.slice(0, LONGEST_REASON)}` };
     }
-    if (stdout.trim() === '') return { error: `${POST_RENDERER_FAILS}[${index}]: kustomize printed no object` };
+    if (stdout.trim() === '')
+      return { error: `${POST_RENDERER_FAILS}[${index}]: kustomize printed no object` };
     stream = stdout;
   }
   return { stream: `---\n${stream}` };

@@ -93,7 +93,10 @@ export class Renderer {
     rmSync(file);
     if (!ok) return { chart, error: stderr };
     const stream = withoutEndMark(stdout);
-    return { chart, ...(postRendering ? await postRendered(stream, postRendering, this.scratch) : { stream }) };
+    return {
+      chart,
+      ...(postRendering ? await postRendered(stream, postRendering, this.scratch) : { stream }),
+    };
   }
 
   /**

@@ -204,7 +204,9 @@ test.each([
   // Beside a file of values, a refusal by the chart would only be a warning.
   const { call, verify } = setUp(acme({}, 'acme', { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] }));
   const REAL = output('sh', ['-c', 'command -v helm']).trim();
-  const bin = tempFolder({ helm: `#!/bin/sh\n[ "$1" = version ] && echo && exec "$REAL" version\n${script}\n` });
+  const bin = tempFolder({
+    helm: `#!/bin/sh\n[ "$1" = version ] && echo && exec "$REAL" version\n${script}\n`,
+  });
   chmodSync(join(bin, 'helm'), 0o755);
   const broken = { PATH: bin + delimiter + process.env.PATH, REAL };
   for (const args of [['verify'], ['check', '--inputs-only', '--render']])

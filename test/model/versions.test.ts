@@ -81,7 +81,9 @@ test('the map is checked: a dangling alias fails, and a chart of another minor w
 test.each(['18.11.13', '18.11', 'stable'])('%s cannot lead to a chart of another minor', (version) => {
   const map = versionMap({ versions: { '18.11.13': { chartVersion: '10.2.4' } } });
   const { errors } = attempt({ 'profiles/versions.yaml': map, 'instances/a.yaml': instance({ version }) });
-  expect(errors).toContainEqual(expect.stringMatching(/^profiles.versions.yaml.*ships GitLab 19.2, not 18.11.13/));
+  expect(errors).toContainEqual(
+    expect.stringMatching(/^profiles.versions.yaml.*ships GitLab 19.2, not 18.11.13/),
+  );
 });
 
 test.each([

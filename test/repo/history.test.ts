@@ -215,7 +215,11 @@ describe('the registry, turned off and on again', () => {
   test.each([
     ['another host', withDatabase(EXTERNAL), withDatabase({ ...EXTERNAL, host: 'new.example.com' })],
     ['another name', inValues(RAW), inValues({ ...RAW, name: 'new' })],
-    ['another name on a host in a Secret', withDatabase(IN_SECRET), withDatabase(IN_SECRET, values({ registry: { database: { name: 'new' } } }))],
+    [
+      'another name on a host in a Secret',
+      withDatabase(IN_SECRET),
+      withDatabase(IN_SECRET, values({ registry: { database: { name: 'new' } } })),
+    ],
     ['a host in a Secret for the managed one', withDatabase(MANAGED), withDatabase(IN_SECRET)],
     ['no database', withDatabase(MANAGED), withDatabase(undefined)],
   ])('blocks with %s', (_what, first, second) => {
@@ -225,9 +229,12 @@ describe('the registry, turned off and on again', () => {
   });
 });
 
-const praefect = (dbName) => values({ global: { praefect: { enabled: true, psql: { host: 'db.example.com', dbName } } } });
+const praefect = (dbName) =>
+  values({ global: { praefect: { enabled: true, psql: { host: 'db.example.com', dbName } } } });
 const minio = (size) => values({ global: { minio: { enabled: true } }, minio: { persistence: { size } } });
-const outside = values({ global: { gitaly: { enabled: false, external: [{ name: 'default', hostname: 'g.example.com' }] } } });
+const outside = values({
+  global: { gitaly: { enabled: false, external: [{ name: 'default', hostname: 'g.example.com' }] } },
+});
 const gitaly = (size) => ({ gitaly: { storage: { size } } });
 
 test.each([

@@ -42,7 +42,10 @@ test.each(['failed', 'pending-upgrade'])('a %s upgrade leaves open which chart r
 test("so does Argo CD's failed sync", () => {
   const stuck = {
     ...application({ valuesObject: VALUES }),
-    status: { history: [{ revision: '9.5.7' }], operationState: { phase: 'Failed', syncResult: { revision: '9.8.11' } } },
+    status: {
+      history: [{ revision: '9.5.7' }],
+      operationState: { phase: 'Failed', syncResult: { revision: '9.8.11' } },
+    },
   };
   expect(() => read(stuck)).toThrow('may run chart 9.8.11 or 9.5.7.');
 });

@@ -7,7 +7,10 @@ const fromSecret = (targetPath: string) => ({
   helm: { valuesFrom: [{ kind: 'Secret', name: 'wiring', valuesKey: 'value', targetPath }] },
 });
 const custom = (role: string, content: object = {}) => ({
-  [role]: { ...(role === 'objectStorage' ? { credentialsSecret: null, bucketPrefix: null } : { managed: null }), custom: true },
+  [role]: {
+    ...(role === 'objectStorage' ? { credentialsSecret: null, bucketPrefix: null } : { managed: null }),
+    custom: true,
+  },
   ...values(content),
 });
 const all = (...specs: unknown[]) => specs.reduce((lower, higher) => merge(lower, higher));

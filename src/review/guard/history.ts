@@ -62,7 +62,12 @@ const OF_REPOSITORIES: readonly Part[] = [
 ];
 
 const turnedOn = (before: Facts, after: Facts): Part[] =>
-  [...BUCKETS, ...OF_REPOSITORIES, ...keysOf(after.stores).map(store), ...keysOf(after.bundledVolumes).map(bundled)].filter((part) => part.isOn(after) && !part.isOn(before));
+  [
+    ...BUCKETS,
+    ...OF_REPOSITORIES,
+    ...keysOf(after.stores).map(store),
+    ...keysOf(after.bundledVolumes).map(bundled),
+  ].filter((part) => part.isOn(after) && !part.isOn(before));
 
 /** These are about a release that is running, and a removed instance has none. */
 const OF_A_RUNNING_RELEASE =

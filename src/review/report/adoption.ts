@@ -30,11 +30,10 @@ export function liveRelease(
   { facts }: Member,
   given: Given = {},
 ): LiveRelease {
-  const live = findRelease(file, documents, given, {
+  return findRelease(file, documents, given, {
     release: facts.releaseName,
     namespace: facts.releaseNamespace,
   });
-  return { ...live, namespace: live.namespace || facts.releaseNamespace };
 }
 
 /** To state a default of the chart's, or to stop stating it, is no change. So the live release is made to do as ours. */

@@ -42,10 +42,19 @@ export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observati
     isInternal(storage) ? after.storages[index] !== storage : !after.storages.includes(storage),
   );
   // Only one server of the user's may be the same as another, whose host is in a Secret.
-  const isCertain = left.some((storage) => !externalStorages(old).includes(storage)) || externalStorages(release).length === 0;
+  const isCertain =
+    left.some((storage) => !externalStorages(old).includes(storage)) ||
+    externalStorages(release).length === 0;
   return [
     ...changed(lost('praefect', 'Praefect mode', 'global.praefect.enabled'), mode(before), mode(after)),
-    ...(left.length === 0 ? [] : changed(storages, before.storages.join('+'), after.storages.join('+'), isCertain ? 'blocking' : undefined)),
+    ...(left.length === 0
+      ? []
+      : changed(
+          storages,
+          before.storages.join('+'),
+          after.storages.join('+'),
+          isCertain ? 'blocking' : undefined,
+        )),
     ...changed(name, before.nameOverride ?? 'gitaly', after.nameOverride ?? 'gitaly'),
     ...Object.keys({ ...old.hiddenGitaly, ...release.hiddenGitaly }).flatMap((path) =>
       changed(
