@@ -17,15 +17,17 @@ const IMPORTS = {
     '@secretlint/secretlint-rule-preset-recommend',
     '@secretlint/types',
   ],
-  'src/backends': [...PURE, ...OBJECTS, 'model/'],
-  'src/render': [...PURE, ...OBJECTS, 'model/', 'backends/', 'cron-parser', 'fast-json-patch'],
-  'src/review': [...PURE, 'model/', 'backends/', 'render/', 'node:crypto', 'picocolors'],
-  'src/plans': [...PURE, 'model/', 'backends/', 'render/'],
-  'src/importer': [...PURE, 'model/', 'backends/', 'render/', 'review/'],
+  'src/chart': [...PURE, 'model/'],
+  'src/backends': [...PURE, ...OBJECTS, 'model/', 'chart/'],
+  'src/render': [...PURE, ...OBJECTS, 'model/', 'chart/', 'backends/', 'cron-parser', 'fast-json-patch'],
+  'src/review': [...PURE, 'model/', 'chart/', 'backends/', 'render/', 'node:crypto', 'picocolors'],
+  'src/plans': [...PURE, 'model/', 'chart/', 'backends/', 'render/'],
+  'src/importer': [...PURE, 'model/', 'chart/', 'backends/', 'render/', 'review/'],
   'src/repo': [
     ...PURE,
     ...FILES,
     'model/',
+    'chart/',
     'backends/',
     'render/',
     'review/',
@@ -39,6 +41,7 @@ const IMPORTS = {
   'src/cluster': [
     ...PURE,
     'model/',
+    'chart/',
     'backends/',
     'render/',
     'review/',
@@ -47,11 +50,12 @@ const IMPORTS = {
     'node:child_process',
     'node:timers/promises',
   ],
-  'src/verify': [...PURE, ...FILES, 'model/', 'backends/', 'render/', 'review/', 'repo/'],
+  'src/verify': [...PURE, ...FILES, 'model/', 'chart/', 'backends/', 'render/', 'review/', 'repo/'],
   'src/cli': [
     ...PURE,
     ...FILES,
     'model/',
+    'chart/',
     'backends/',
     'render/',
     'review/',
@@ -65,7 +69,7 @@ const IMPORTS = {
     'node:stream/consumers',
     'node:vm',
   ],
-  constructs: [...PURE, ...FILES, 'model/', 'render/', 'repo/', 'cdk8s', 'constructs'],
+  constructs: [...PURE, ...FILES, 'model/', 'chart/', 'render/', 'repo/', 'cdk8s', 'constructs'],
 };
 
 export default tseslint.config(

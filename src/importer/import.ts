@@ -1,5 +1,7 @@
 import { major, valid } from 'semver';
-import { CRON } from '../model/backup-defaults';
+import { CRON } from '../chart/components/toolbox';
+import { EDITION } from '../chart/keys/gitlab';
+import { HOSTS } from '../chart/keys/routing';
 import { type Catalog, usable } from '../model/catalog';
 import { releaseKindOf } from '../model/clusters';
 import { type Diagnostic, Refusal } from '../model/diagnostics';
@@ -59,7 +61,7 @@ function startingFields(
   const map = usable(catalog.versionMap);
   const version =
     map && versionsOf(map).find((each) => map.value.spec.versions[each]?.chartVersion === live.chart);
-  const gitlab = wanted.at('global.hosts.gitlab.name');
+  const gitlab = wanted.at(HOSTS.gitlab.name);
   if (gitlab === undefined)
     throw new Refusal(
       'The host name of this GitLab is in a Secret or ConfigMap. Pass each file of values with --values, or import what "helm get values" prints, which has them all.',
@@ -67,13 +69,13 @@ function startingFields(
   const custom = { custom: true };
   return {
     version,
-    edition: wanted.at('global.edition'),
+    edition: wanted.at(EDITION),
     cluster,
     domains: { gitlab },
     postgres: custom,
     redis: custom,
     objectStorage: custom,
-    backup: wanted.at(`${CRON}.enabled`) ? undefined : { enabled: false },
+    backup: wanted.at(CRON.enabled) ? undefined : { enabled: false },
     secrets: { provider: 'existing' },
     helm: { version: version === undefined ? live.chart : undefined, releaseName: live.name },
   };
@@ -127,7 +129,7 @@ export function importRelease(original: LiveRelease, catalog: Catalog, placement
   const standIns = new StandIns();
   const live = standIns.hide({ ...release, values });
   const files = original.valuesFrom.filter(({ targetPath }) => !targetPath);
-  const wanted = new Wanted(live, generation, files.length > 0);
+  const wanted = new Wanted(live, files.length > 0);
   const setting = {
     catalog,
     neighbours: new Neighbours(catalog),

@@ -1,21 +1,33 @@
 // Fields that some chart values suggest. They are only guesses: `search` keeps one if it synthesizes to those values.
 import { STORAGE } from '../backends';
-import { GITALY_TOKENS } from '../model/gitaly-layout';
-import { getIn, isList, isMap, type JsonMap, listAt, textAt, toPath } from '../model/json';
-import { CACHE_VALUES } from '../model/redis-cache';
-import { REGISTRY_DATABASE } from '../model/registry-database';
+import { BUCKETS } from '../chart/buckets';
+import { COMPONENTS } from '../chart/components';
+import { STORAGES } from '../chart/components/gitaly';
+import { MIGRATIONS } from '../chart/components/migrations';
+import { GLOBAL_REGISTRY, REGISTRY } from '../chart/components/registry';
+import { RAILS_KEYS } from '../chart/components/shared-secrets';
+import { HOST_KEYS, SHELL } from '../chart/components/shell';
+import { SIDEKIQ } from '../chart/components/sidekiq';
+import { CRON, TOOLBOX } from '../chart/components/toolbox';
+import { WEBSERVICE } from '../chart/components/webservice';
+import type { Key } from '../chart/key';
 import {
-  BUCKET_CLASSES,
-  BUCKET_VALUES,
-  DEFAULT_PROVIDER,
-  TOOLBOX_BACKEND,
-} from '../model/schema/object-storage';
-import { CRON } from '../render/chart/backup';
-import { OPTIONAL_COMPONENTS, WORKLOADS } from '../render/chart/components';
-import { AUTOSCALERS } from '../render/chart/scaling';
-import { PODS, ROUTING_RULES } from '../render/chart/sidekiq-queues';
-import { RESTARTED_AT } from '../render/chart/workloads';
-import { IRREPLACEABLE } from '../render/secrets/irreplaceable';
+  CUSTOM_CAS,
+  EXTRA_ENV,
+  LICENSE,
+  NODE_SELECTOR,
+  OMNIAUTH,
+  SERVICE_ACCOUNT,
+} from '../chart/keys/gitlab';
+import { EMAIL, SMTP } from '../chart/keys/mail';
+import { OBJECT_STORE } from '../chart/keys/object-storage';
+import { POSTGRES } from '../chart/keys/postgres';
+import { REDIS } from '../chart/keys/redis';
+import { GATEWAY_API, HOSTS, INGRESS } from '../chart/keys/routing';
+import { GITALY_TOKENS } from '../model/gitaly-layout';
+import { getIn, isList, isMap, type JsonMap, listAt, type PathLike, textAt, toPath } from '../model/json';
+import { BUCKET_CLASSES, DEFAULT_PROVIDER } from '../model/schema/object-storage';
+import { RESTARTED_AT } from '../render/chart/components';
 import type { Wanted } from './wanted';
 
 type Proposer = (wanted: Wanted) => readonly unknown[];
@@ -25,108 +37,108 @@ const field = (path: string, value: unknown): unknown =>
   toPath(path).reduceRight((inner, key) => ({ [key]: inner }), value);
 
 /** The fields that are one chart value under another name. */
-const COPIES: Readonly<Record<string, string>> = {
-  'domains.ssh': 'global.hosts.ssh',
-  'ingress.provider': 'global.ingress.provider',
-  'ingress.tlsSecret': 'global.ingress.tls.secretName',
-  'ssh.port': 'global.shell.port',
-  'ssh.service': `${WORKLOADS.shell}.service.type`,
-  'ssh.annotations': `${WORKLOADS.shell}.service.annotations`,
-  licenseSecret: 'global.gitlab.license.secret',
-  'postgres.sslMode': 'global.extraEnv.PGSSLMODE',
-  'gitaly.storage.size': `${WORKLOADS.gitaly}.persistence.size`,
-  'gitaly.storage.class': `${WORKLOADS.gitaly}.persistence.storageClass`,
-  'gitaly.resources': `${WORKLOADS.gitaly}.resources`,
-  'gitaly.shards': 'global.gitaly.internal.names',
-  'placement.nodeSelector': 'global.nodeSelector',
-  'placement.tolerations': `${WORKLOADS.webservice}.tolerations`,
-  restartedAt: `${WORKLOADS.webservice}.annotations.${RESTARTED_AT}`,
-  'components.webservice.workers': `${WORKLOADS.webservice}.workerProcesses`,
-  'components.sidekiq.routingRules': ROUTING_RULES,
-  ...Object.fromEntries(Object.entries(IRREPLACEABLE).map(([name, { value }]) => [`secrets.${name}`, value])),
-  ...Object.fromEntries(
-    AUTOSCALERS.map(({ name }) => [`components.${name}.resources`, `${WORKLOADS[name]}.resources`]),
+const COPIES: readonly (readonly [field: string, value: PathLike])[] = [
+  ['domains.ssh', HOSTS.ssh],
+  ['ingress.provider', INGRESS.provider],
+  ['ingress.tlsSecret', INGRESS.tls.secretName],
+  ['ssh.service', SHELL.service.type],
+  ['licenseSecret', LICENSE.secret],
+  ['postgres.sslMode', EXTRA_ENV.entry('PGSSLMODE')],
+  ...COMPONENTS.flatMap(({ fields }) => Object.entries(fields)),
+  ['placement.nodeSelector', NODE_SELECTOR],
+  ['placement.tolerations', WEBSERVICE.tolerations],
+  ['restartedAt', WEBSERVICE.annotations.entry(RESTARTED_AT)],
+  ['secrets.railsSecret', RAILS_KEYS.renamedBy],
+  ['secrets.hostKeysSecret', HOST_KEYS.renamedBy],
+  ...COMPONENTS.flatMap(({ autoscaler, resources }) =>
+    autoscaler && resources ? [[`components.${autoscaler.field}.resources`, resources] as const] : [],
   ),
-};
+];
 
-const copies: Proposer = ({ values }) =>
-  Object.entries(COPIES).map(([name, path]) => field(name, getIn(values, path)));
+const copies: Proposer = (wanted) => COPIES.map(([name, path]) => field(name, wanted.stated(path)));
 
 const domains: Proposer = (wanted) =>
-  OPTIONAL_COMPONENTS.filter((name) => wanted.at(`global.${name}.enabled`)).map((name) =>
-    field(`domains.${name}`, wanted.at(`global.hosts.${name}.name`)),
-  );
+  COMPONENTS.flatMap((component) => {
+    const { route } = component;
+    return route && route.field !== 'gitlab' && component.isOn(wanted.chart)
+      ? [field(`domains.${route.field}`, wanted.at(route.host))]
+      : [];
+  });
 
 const ISSUER = 'cert-manager.io/cluster-issuer';
 
 const routing: Proposer = (wanted) => {
-  const written = getIn(wanted.values, 'global.ingress.annotations');
+  const written = getIn(wanted.values, INGRESS.annotations);
   const { [ISSUER]: clusterIssuer, ...others } = isMap(written) ? written : {};
-  const reference = getIn(wanted.values, 'global.gatewayApi.gatewayRef');
-  const sectionName = textAt(wanted.values, `${WORKLOADS.webservice}.gatewayRoute.sectionName`);
+  const reference = getIn(wanted.values, GATEWAY_API.gatewayRef);
+  const sectionName = textAt(wanted.values, WEBSERVICE.gatewayRoute.sectionName);
   return [
     reference && {
       gateway: { name: getIn(reference, 'name'), namespace: getIn(reference, 'namespace'), sectionName },
     },
-    { ingress: { enabled: wanted.at('global.ingress.enabled') ? undefined : false } },
-    { ingress: { className: wanted.at('global.ingress.class') } },
+    { ingress: { enabled: wanted.at(INGRESS.enabled) ? undefined : false } },
+    { ingress: { className: wanted.at(INGRESS.class) } },
     { ingress: { clusterIssuer } },
     { ingress: { annotations: others } },
   ];
 };
 
+type Address = Readonly<Record<'host' | 'port', Key>>;
+type Login = Readonly<Record<'secret' | 'key', Key>>;
+
 /** An external server. Its host may be in the Secret that has its password. */
-const server = (wanted: Wanted, path: string, login: string) => ({
-  host: getIn(wanted.values, `${path}.host`),
-  port: getIn(wanted.values, `${path}.port`),
-  credentialsSecret: wanted.at(`${path}.${login}.secret`) ?? wanted.secretBehind(`${path}.host`),
-  passwordKey: wanted.at(`${path}.${login}.key`),
+const server = (wanted: Wanted, { host, port }: Address, login: Login) => ({
+  host: wanted.stated(host),
+  port: wanted.stated(port),
+  credentialsSecret: wanted.at(login.secret) ?? wanted.secretBehind(host),
+  passwordKey: wanted.at(login.key),
 });
 
 const EXTERNAL = { custom: false, managed: false };
 
 const postgres: Proposer = (wanted) => {
-  const [database, username] = ['database', 'username'].map((key) => wanted.at(`global.psql.${key}`));
-  const direct = (key: string) => getIn(wanted.values, `gitlab.migrations.psql.${key}`);
+  const names = { database: wanted.at(POSTGRES.database), username: wanted.at(POSTGRES.username) };
+  const { host, port } = MIGRATIONS.psql;
   return [
-    { postgres: { ...EXTERNAL, ...server(wanted, 'global.psql', 'password'), database, username } },
-    { postgres: { direct: { host: direct('host'), port: direct('port') } } },
+    { postgres: { ...EXTERNAL, ...server(wanted, POSTGRES, POSTGRES.password), ...names } },
+    { postgres: { direct: { host: wanted.stated(host), port: wanted.stated(port) } } },
   ];
 };
 
-function redisAt(wanted: Wanted, path: string, login: string) {
-  const { host, passwordKey, ...connection } = server(wanted, path, login);
-  const hosts = listAt(wanted.values, `${path}.sentinels`);
-  const auth = wanted.at(`${path}.${login}.enabled`);
-  const scheme = wanted.at(`${path}.scheme`);
+function redisAt(wanted: Wanted, keys: typeof REDIS | typeof REDIS.cache, login: Login & { enabled: Key }) {
+  const { host, passwordKey, ...connection } = server(wanted, keys, login);
+  const hosts = listAt(wanted.values, keys.sentinels);
+  const auth = wanted.at(login.enabled);
+  const scheme = wanted.stated(keys.scheme) ?? undefined;
   return {
     ...connection,
     ...(hosts.length > 0 ? { sentinel: { masterName: host, hosts } } : { host }),
     ...(auth === false ? { auth } : { passwordKey }),
-    database: wanted.at(`${path}.database`),
+    database: wanted.stated(keys.database),
     tls: scheme === undefined ? undefined : scheme === 'rediss',
   };
 }
 
 const redis: Proposer = (wanted) => [
-  { redis: { ...EXTERNAL, ...redisAt(wanted, 'global.redis', 'auth') } },
-  field('redis.sentinel.passwordKey', wanted.at('global.redis.sentinelAuth.key')),
-  field('redis.cache', redisAt(wanted, CACHE_VALUES, 'password')),
+  { redis: { ...EXTERNAL, ...redisAt(wanted, REDIS, REDIS.auth) } },
+  field('redis.sentinel.passwordKey', wanted.at(REDIS.sentinelAuth.key)),
+  field('redis.cache', redisAt(wanted, REDIS.cache, REDIS.cache.password)),
 ];
 
 const objectStorage: Proposer = (wanted) => {
-  if (!wanted.at('global.appConfig.object_store.enabled')) return [];
-  const credentialsSecret = wanted.secretBehind(BUCKET_VALUES.uploads);
-  const buckets = Object.fromEntries(BUCKET_CLASSES.map((name) => [name, wanted.at(BUCKET_VALUES[name])]));
-  const annotations = getIn(wanted.values, 'global.serviceAccount.annotations');
-  const hasRegistry = wanted.at('global.registry.enabled');
-  const isRedirecting =
-    wanted.at('registry.storage.secret') && !wanted.at('registry.storage.redirect.disable');
+  if (!wanted.at(OBJECT_STORE.enabled)) return [];
+  const credentialsSecret = wanted.secretBehind(BUCKETS.uploads.name);
+  const buckets = Object.fromEntries(BUCKET_CLASSES.map((name) => [name, wanted.at(BUCKETS[name].name)]));
+  const annotations = getIn(wanted.values, SERVICE_ACCOUNT.annotations);
+  const hasRegistry = wanted.at(GLOBAL_REGISTRY.enabled);
+  const isRedirecting = wanted.at(REGISTRY.storage.secret) && !wanted.at(REGISTRY.storage.redirect.disable);
   const registry = { redirect: isRedirecting ? true : undefined };
   const bucketPrefix = /^(.+)-uploads$/.exec(textAt(buckets, 'uploads') ?? '')?.[1];
   // Nothing else in the values tells whose store it is, since the documents are in Secrets.
   const stores = STORAGE.map((store) => store.fieldsIn(wanted.values))
-    .filter(({ provider = DEFAULT_PROVIDER }) => provider === wanted.at(TOOLBOX_BACKEND.path))
+    .filter(
+      ({ provider = DEFAULT_PROVIDER }) => provider === wanted.at(TOOLBOX.backups.objectStorage.backend),
+    )
     .map(({ existing, ...own }) => ({
       ...own,
       existing: { ...existing, registry: hasRegistry ? existing?.registry : undefined },
@@ -145,38 +157,45 @@ const objectStorage: Proposer = (wanted) => {
 };
 
 const registryDatabase: Proposer = (wanted) => {
-  const at = (key: string) => wanted.at(`${REGISTRY_DATABASE}.${key}`);
+  const { database } = REGISTRY;
   const names = {
-    database: at('name'),
-    username: at('user'),
-    sslMode: at('sslmode') ?? 'disable',
-    enabled: at('enabled'),
+    database: wanted.stated(database.name),
+    username: wanted.stated(database.user),
+    sslMode: wanted.at(database.sslmode),
+    enabled: wanted.stated(database.enabled),
   };
-  return [field(REGISTRY_DATABASE, { ...server(wanted, REGISTRY_DATABASE, 'password'), ...names })];
+  const address = {
+    ...server(wanted, database, database.password),
+    passwordKey: wanted.stated(database.password.key),
+  };
+  return [{ registry: { database: { ...address, ...names } } }];
 };
 
 const mail: Proposer = (wanted) => {
-  const at = (key: string) => wanted.at(`global.smtp.${key}`);
-  if (!at('enabled')) return [];
-  const security = at('tls') ? 'tls' : at('starttls_auto') ? 'starttls' : 'none';
-  const credentialsSecret = textAt(wanted.values, 'global.smtp.password.secret');
+  if (!wanted.at(SMTP.enabled)) return [];
+  const security = wanted.at(SMTP.tls) ? 'tls' : wanted.at(SMTP.starttls_auto) ? 'starttls' : 'none';
+  const credentialsSecret = textAt(wanted.values, SMTP.password.secret);
   const login = credentialsSecret && {
     credentialsSecret,
-    passwordKey: at('password.key'),
-    username: at('user_name'),
+    passwordKey: wanted.at(SMTP.password.key),
+    username: wanted.at(SMTP.user_name),
   };
   return [
-    { smtp: { host: at('address'), port: at('port'), security, ...login } },
-    { smtp: { from: wanted.at('global.email.from') } },
+    { smtp: { host: wanted.at(SMTP.address), port: wanted.at(SMTP.port), security, ...login } },
+    { smtp: { from: wanted.at(EMAIL.from) } },
   ];
 };
 
 const backup: Proposer = (wanted) => {
-  const at = (key: string) => wanted.at(`${CRON}.${key}`);
-  const keep = /--maximum-backups[ =](\d+)/.exec(textAt(wanted.values, `${CRON}.extraArgs`) ?? '')?.[1];
-  const storage = { size: at('persistence.size'), class: at('persistence.storageClass') };
-  const fields = { schedule: at('schedule'), timeZone: at('timeZone'), keep: keep && Number(keep), storage };
-  return at('enabled') ? [{ backup: fields }] : [];
+  const keep = /--maximum-backups[ =](\d+)/.exec(textAt(wanted.values, CRON.extraArgs) ?? '')?.[1];
+  const storage = { size: wanted.at(CRON.persistence.size), class: wanted.at(CRON.persistence.storageClass) };
+  const fields = {
+    schedule: wanted.at(CRON.schedule),
+    timeZone: wanted.at(CRON.timeZone),
+    keep: keep && Number(keep),
+    storage,
+  };
+  return wanted.at(CRON.enabled) ? [{ backup: fields }] : [];
 };
 
 const gitaly: Proposer = ({ values }) => {
@@ -184,7 +203,7 @@ const gitaly: Proposer = ({ values }) => {
     [`${name}Secret`]: getIn(values, `${value}.secret`),
     [`${name}Key`]: getIn(values, `${value}.key`),
   }));
-  const external = listAt(values, 'global.gitaly.external').map((storage) => ({
+  const external = listAt(values, STORAGES.external).map((storage) => ({
     name: getIn(storage, 'name'),
     host: getIn(storage, 'hostname'),
     port: getIn(storage, 'port'),
@@ -193,16 +212,16 @@ const gitaly: Proposer = ({ values }) => {
   return [...tokens, { external }].map((fields) => ({ gitaly: fields }));
 };
 
-const scaling: Proposer = ({ values }) =>
-  AUTOSCALERS.map(({ name, path }) =>
+const scaling: Proposer = (wanted) =>
+  COMPONENTS.flatMap(({ autoscaler }) => autoscaler ?? []).map(({ field: name, bounds }) =>
     field(`components.${name}`, {
-      min: getIn(values, `${path}.minReplicas`),
-      max: getIn(values, `${path}.maxReplicas`),
+      min: wanted.stated(bounds.minReplicas),
+      max: wanted.stated(bounds.maxReplicas),
     }),
   );
 
 const sidekiq: Proposer = ({ values }) => {
-  const pods = listAt(values, PODS).map((pod) => ({
+  const pods = listAt(values, SIDEKIQ.pods).map((pod) => ({
     name: getIn(pod, 'name'),
     queues: textAt(pod, 'queues')?.split(','),
     min: getIn(pod, 'minReplicas'),
@@ -215,15 +234,13 @@ const sidekiq: Proposer = ({ values }) => {
 
 /** The providers' names are in their Secrets, and the values repeat them only in `allowSingleSignOn`. */
 const signOn: Proposer = ({ values }) => {
-  const [providers = [], names = []] = ['providers', 'allowSingleSignOn'].map((key) =>
-    listAt(values, `global.appConfig.omniauth.${key}`),
-  );
+  const [providers, names] = [listAt(values, OMNIAUTH.providers), listAt(values, OMNIAUTH.allowSingleSignOn)];
   const sso = providers.map((provider, index) => ({ name: names[index], ...(isMap(provider) && provider) }));
   return providers.length === 1 && names.length === 1 ? [{ sso }] : [];
 };
 
 const trust: Proposer = ({ values, ownAuthority }) =>
-  ownAuthority === undefined ? [field('customCAs', getIn(values, 'global.certificates.customCAs'))] : [];
+  ownAuthority === undefined ? [field('customCAs', getIn(values, CUSTOM_CAS))] : [];
 
 /** In this order, because a field may apply only beside an earlier one. */
 const PROPOSERS = [

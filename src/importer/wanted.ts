@@ -1,6 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
+import { defaultAt, keyAt } from '../chart';
+import { ROUTES } from '../chart/components';
+import { PAGES } from '../chart/components/pages';
+import { REGISTRY } from '../chart/components/registry';
+import { UPGRADE_CHECK } from '../chart/components/upgrade-check';
+import { WEBSERVICE } from '../chart/components/webservice';
+import type { Key } from '../chart/key';
+import { CUSTOM_CAS } from '../chart/keys/gitlab';
+import { SMTP } from '../chart/keys/mail';
+import { DOMAIN, HOST_SUFFIX, INGRESS } from '../chart/keys/routing';
+import { Reader } from '../chart/reader';
 import {
-  formatPath,
   getIn,
   isMap,
   type JsonMap,
@@ -9,14 +19,12 @@ import {
   listAt,
   overlaps,
   type Path,
+  type PathLike,
   startsWith,
-  textAt,
   toPath,
   withValue,
 } from '../model/json';
 import type { ValuesReference } from '../model/schema/overrides';
-import type { ChartGeneration } from '../model/versions';
-import { defaultAt, type Defaults, impliedDefaults, listedDefaults } from '../render/chart/defaults';
 import type { Release } from '../render/sync/target';
 
 /** A chart value in which ours differ from the running release's. Without `value`, we do not know what it has. */
@@ -26,25 +34,21 @@ export interface Gap {
 }
 
 /** Values that we add and that need no undoing, each with the reason. */
-const HARMLESS: Readonly<Record<string, unknown>> = {
+const HARMLESS_WHEN_FALSE: readonly Key[] = [
   // Only `helm test` runs this pod.
-  'gitlab.webservice.helmTests.enabled': false,
+  WEBSERVICE.helmTests.enabled,
   // Set only under a sync tool whose first sync the check would fail.
-  'upgradeCheck.enabled': false,
+  UPGRADE_CHECK.enabled,
   // The mailer and the registry take these where their files say nothing.
-  'global.smtp.tls': false,
-  'registry.storage.redirect.disable': false,
-};
-
-const CUSTOM_CAS = 'global.certificates.customCAs';
+  SMTP.tls,
+  REGISTRY.storage.redirect.disable,
+];
 
 /**
  * These sub-charts leave the switch empty, to follow the global one. Once a sub-chart is given any value, Helm 4.2
  * takes that for off, and its Ingress loses the annotation that renews its certificate.
  */
-export const CERTIFICATE_SWITCHES = ['gitlab.webservice', 'registry'].map(
-  (chart) => `${chart}.ingress.configureCertmanager`,
-);
+export const CERTIFICATE_SWITCHES = [WEBSERVICE, REGISTRY].map(({ ingress }) => ingress.configureCertmanager);
 
 /** The chart values that the instance must come to, with what the chart does about those that are not stated. */
 export class Wanted {
@@ -52,14 +56,15 @@ export class Wanted {
   readonly valuesFrom: readonly ValuesReference[];
   /** The Secret with the chart's self-signed CA, if the pods trust it only because `global.ingress.tls` is empty. */
   readonly ownAuthority?: string;
-  private readonly listed: Defaults;
-  private readonly defaults: Defaults;
+  /** Reads the inline values. */
+  readonly chart: Reader;
+  /** The keys whose defaults follow from a value that we cannot see. */
+  private readonly unknown: readonly Key[];
   private readonly hidden: readonly Path[];
 
   /** `hasFiles` says that values which we cannot see lie between the chart's and the inline ones. */
   constructor(
     release: Release,
-    generation: ChartGeneration,
     private readonly hasFiles: boolean,
   ) {
     this.valuesFrom = release.valuesFrom;
@@ -69,38 +74,38 @@ export class Wanted {
       (all, path) => withValue(all, path, undefined) as JsonMap,
       release.values,
     );
-    this.listed = listedDefaults(generation);
-    const defaults = new Map([...this.listed, ...impliedDefaults(release.name, this.values)]);
+    this.chart = new Reader({ name: release.name, chart: release.chart, values: this.values });
     const isDomainHidden =
-      this.hidden.some((path) => /^global\.hosts\.(domain|hostSuffix)$/.test(path.join('.'))) ||
-      (hasFiles && textAt(this.values, 'global.hosts.domain') === undefined);
-    if (isDomainHidden)
-      for (const path of defaults.keys())
-        if (/^global\.hosts\.(domain|.*\.name)$/.test(path)) defaults.delete(path);
-    this.defaults = defaults;
+      [DOMAIN, HOST_SUFFIX].some((key) => this.isHidden(key.segments)) ||
+      (hasFiles && this.chart.statedText(DOMAIN) === undefined);
+    this.unknown = isDomainHidden ? [DOMAIN, ...ROUTES.map(({ host }) => host)] : [];
 
     const isTlsUnset =
-      keysOf(getIn(this.values, 'global.ingress.tls')).length === 0 &&
-      !this.secretBehind('global.ingress.tls.secretName');
-    if (isTlsUnset && !hasFiles && this.at('global.ingress.configureCertmanager') === false) {
+      keysOf(getIn(this.values, INGRESS.tls)).length === 0 && !this.secretBehind(INGRESS.tls.secretName);
+    if (isTlsUnset && !hasFiles && this.at(INGRESS.configureCertmanager) === false) {
       this.ownAuthority = `${release.name}-wildcard-tls-ca`;
       const trusted = [...listAt(this.values, CUSTOM_CAS), { secret: this.ownAuthority }];
-      this.values = withValue(this.values, toPath(CUSTOM_CAS), trusted) as JsonMap;
+      this.values = withValue(this.values, CUSTOM_CAS.segments, trusted) as JsonMap;
     }
-    const isIssuing = this.at('global.ingress.enabled') && this.at('global.ingress.configureCertmanager');
-    for (const path of isIssuing && !hasFiles ? CERTIFICATE_SWITCHES : [])
-      if (this.at(path) === undefined) this.values = withValue(this.values, toPath(path), true) as JsonMap;
+    const isIssuing = this.at(INGRESS.enabled) && this.at(INGRESS.configureCertmanager);
+    for (const key of isIssuing && !hasFiles ? CERTIFICATE_SWITCHES : [])
+      if (this.at(key) === undefined) this.values = withValue(this.values, key.segments, true) as JsonMap;
   }
 
   /** The value that the chart works with, if it is known. */
-  at(path: string): unknown {
-    const stated = getIn(this.values, path);
+  at(key: Key): unknown {
+    const stated = getIn(this.values, key);
     if (stated !== undefined) return stated ?? undefined;
-    return this.isHidden(toPath(path)) ? undefined : this.defaults.get(path);
+    return this.isHidden(key.segments) ? undefined : this.usualAt(key.segments);
+  }
+
+  /** The value as the release states it inline. */
+  stated(key: PathLike): unknown {
+    return getIn(this.values, key);
   }
 
   /** The Secret from which the cluster reads a value. */
-  secretBehind(path: string): string | undefined {
+  secretBehind({ path }: Key): string | undefined {
     return this.valuesFrom.findLast(({ kind, targetPath }) => kind === 'Secret' && targetPath === path)?.name;
   }
 
@@ -124,7 +129,7 @@ export class Wanted {
     const added = leaves(ours).flatMap(([path, value]) => {
       if (!this.isUnstated(path) || lacking.some((gap) => !isMap(gap.value) && overlaps(gap.path, path)))
         return [];
-      const usual = defaultAt(this.defaults, path);
+      const usual = this.usualAt(path);
       return isDeepStrictEqual(value, usual) || this.isHarmless(path, value) ? [] : { path, value: usual };
     });
     return [...lacking, ...added];
@@ -133,14 +138,18 @@ export class Wanted {
   private isMet(path: Path, value: unknown, ours: unknown): boolean {
     if (isMap(value) && (isMap(ours) || this.hidden.some((other) => startsWith(other, path)))) return true;
     // Beside a file, an inline default may be what undoes the file's value.
-    const usual = this.hasFiles ? undefined : defaultAt(this.listed, path);
+    const usual = this.hasFiles ? undefined : defaultAt(this.chart, path, 'listed');
     return isDeepStrictEqual(value, ours === undefined ? usual : ours);
   }
 
   private isHarmless(path: Path, value: unknown): boolean {
-    const address = formatPath(path);
-    if (address === 'global.pages.objectStore.enabled') return !this.at('global.pages.enabled');
-    return HARMLESS[address] === value;
+    const key = keyAt(path);
+    if (key === PAGES.objectStore.enabled) return !this.at(PAGES.enabled);
+    return value === false && HARMLESS_WHEN_FALSE.some((each) => each === key);
+  }
+
+  private usualAt(path: Path): unknown {
+    return this.unknown.some((key) => key === keyAt(path)) ? undefined : defaultAt(this.chart, path);
   }
 
   private isHidden(path: Path): boolean {

@@ -44,10 +44,11 @@ export class ChartValues {
   }
 
   /** Leaves it to the cluster to read the value from a key of the Secret that `secretField` names. */
-  fromSecret(path: string, secretField: string, key: string): void {
+  fromSecret(key: { readonly path: string } | string, secretField: string, valuesKey: string): void {
+    const path = typeof key === 'string' ? key : key.path;
     const name = getIn(this.instance.spec, secretField);
     if (typeof name !== 'string') return;
-    const reference = { kind: 'Secret', name, valuesKey: key, targetPath: path } as const;
+    const reference = { kind: 'Secret', name, valuesKey, targetPath: path } as const;
     this.generated.push({ path: toPath(path), reference, ...this.highest([secretField]) });
   }
 

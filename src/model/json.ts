@@ -5,10 +5,11 @@ export type JsonMap = Readonly<Record<string, unknown>>;
 
 const segmentsOf = memoized((path: string): Path => path.split('.'));
 
-/** A path, or its dotted spelling where no segment holds a dot. */
-export type PathLike = Path | string;
+/** A path, its dotted spelling where no segment holds a dot, or a key of the chart. */
+export type PathLike = Path | string | { readonly segments: Path };
 
-export const toPath = (path: PathLike): Path => (typeof path === 'string' ? segmentsOf(path) : path);
+export const toPath = (path: PathLike): Path =>
+  typeof path === 'string' ? segmentsOf(path) : 'segments' in path ? path.segments : path;
 
 export const isMap = (value: unknown): value is JsonMap =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,12 +28,13 @@ export function getIn(root: unknown, path: PathLike): unknown {
   return node;
 }
 
-/** The scalar at `path` as text. Like Helm's `default`, it takes an empty string for unset. */
-export function textAt(root: unknown, path: PathLike): string | undefined {
-  const value = getIn(root, path);
+/** A scalar as text. Like Helm's `default`, it takes an empty string for unset. */
+export function textOf(value: unknown): string | undefined {
   const isScalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
   return isScalar && value !== '' ? String(value) : undefined;
 }
+
+export const textAt = (root: unknown, path: PathLike): string | undefined => textOf(getIn(root, path));
 
 export function listAt(root: unknown, path: PathLike): readonly unknown[] {
   const value = getIn(root, path);

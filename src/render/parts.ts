@@ -2,16 +2,16 @@ import { buildBackends } from '../backends';
 import type { Part } from '../model/draft';
 import { backup } from './chart/backup';
 import { base } from './chart/base';
+import { components, podSettings } from './chart/components';
 import { geo } from './chart/geo';
 import { gitaly } from './chart/gitaly';
 import { mail } from './chart/mail';
 import { registryDatabase } from './chart/registry-database';
-import { gateway, hosts, ingress, ssh } from './chart/routing';
+import { gateway, hosts, ingress } from './chart/routing';
 import { scaling } from './chart/scaling';
 import { sidekiq } from './chart/sidekiq';
 import { signOn } from './chart/sign-on';
 import { trust } from './chart/trust';
-import { placement, restarts } from './chart/workloads';
 import { images } from './closed/images';
 import { proxy } from './closed/proxy';
 import { monitoring } from './monitoring';
@@ -24,22 +24,21 @@ export const PARTS: readonly Part[] = [
   hosts,
   ingress,
   gateway,
-  ssh,
+  components,
   buildBackends,
   registryDatabase,
   mail,
   backup,
   gitaly,
   geo,
-  placement,
-  restarts,
   scaling,
   sidekiq,
   signOn,
   trust,
+  runner,
+  podSettings,
   monitoring,
   images,
   proxy,
-  runner,
   ...SECRET_PARTS,
 ];

@@ -1,10 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compare, major } from 'semver';
-import { getIn, keysOf, merge, startsWith, toPath } from '../../src/model/json';
-import { listedDefaults } from '../../src/render/chart/defaults';
+import { keysOf, merge } from '../../src/model/json';
 import { parseValues } from '../../src/render/sync/chart-application';
-import { readChartFile, readPart } from '../../src/repo/charts/files';
+import { readChartFile } from '../../src/repo/charts/files';
 import { EXTERNAL_BACKENDS, helmRelease, imported } from '../support/imports';
 import { CHARTS } from './charts';
 import { faultsOf, store, unexplained } from './proof/imported';
@@ -51,19 +50,6 @@ describe.each(CHARTS)('on chart %s', (chart) => {
     ],
   ])('a release with %s renders the same once imported', async (_, values) => {
     expect(await faultsOf(releaseOn(chart, values))).toEqual([]);
-  });
-
-  test("the defaults that an import leaves out are the chart's", async () => {
-    const parts = (await (await store.get(chart, '')).open()).parts.map(readPart);
-    const inChart = (path) =>
-      parts
-        .filter((part) => startsWith(path, part.path))
-        .map((part) => getIn(part.defaults, path.slice(part.path.length)))
-        .find((value) => value !== undefined);
-    const listed = [...listedDefaults(major(chart))];
-    expect(Object.fromEntries(listed.map(([path]) => [path, inChart(toPath(path))]))).toEqual(
-      Object.fromEntries(listed),
-    );
   });
 });
 

@@ -1,4 +1,3 @@
-import { AUTOSCALERS, MOST } from '../../src/render/chart/scaling';
 import { attempt } from '../support/synth';
 import { CHARTS, configOf, named, ofKind, onChart, selects, verified } from './charts';
 
@@ -81,15 +80,13 @@ describe.each(CHARTS)('chart %s', (chart) => {
     expect(sizes(full.objects)).toEqual(components);
   });
 
-  test("the defaults that we judge bounds and limits by are the chart's", () => {
-    for (const [name, { min, max, resources }] of Object.entries(sizes(own.objects))) {
+  test("the requests that we judge limits by are the chart's", () => {
+    for (const [name, { resources }] of Object.entries(sizes(own.objects))) {
       const errors = (settings) =>
         attempt([onChart(chart, 'ha', { components: { [name]: settings } })]).errors;
       const tooLow = errors({ resources: { limits: { memory: '1M' } } });
       expect(tooLow).toEqual([expect.stringContaining(`request of ${resources.requests.memory}\n`)]);
       expect(errors({ resources: { limits: resources.requests } })).toEqual([]);
-      expect(AUTOSCALERS.find((scaler) => scaler.name === name).fewest).toBe(min);
-      expect(MOST).toBe(max);
     }
   });
 

@@ -1,26 +1,31 @@
-import type { Settings } from '../../model/settings';
+import type { PodSettings } from '../../chart/component';
+import { COMPONENTS } from '../../chart/components';
+import type { Key } from '../../chart/key';
+import { Reader } from '../../chart/reader';
+import type { Draft } from '../../model/draft';
 
-/** Where each workload of the chart takes its values. */
-export const WORKLOADS = {
-  webservice: 'gitlab.webservice',
-  sidekiq: 'gitlab.sidekiq',
-  gitaly: 'gitlab.gitaly',
-  shell: 'gitlab.gitlab-shell',
-  exporter: 'gitlab.gitlab-exporter',
-  toolbox: 'gitlab.toolbox',
-  kas: 'gitlab.kas',
-  pages: 'gitlab.gitlab-pages',
-  registry: 'registry',
-} as const;
+/** Turns the fields that concern a single component into its values. */
+export function components(draft: Draft): void {
+  for (const component of COMPONENTS) {
+    for (const [field, key] of Object.entries(component.fields)) draft.values.copy(key, field);
+    component.configure(draft);
+  }
+}
 
-/** The components that are on only where they have a domain. */
-export const OPTIONAL_COMPONENTS = ['registry', 'kas', 'pages'] as const;
+/** Every key at which some component takes this setting. */
+export const keysFor = (setting: keyof PodSettings, release: Reader): Key[] => [
+  ...new Set(COMPONENTS.flatMap((component) => component.podSettings(release)?.[setting] ?? [])),
+];
 
-/** The components that answer on a domain, by their field under `domains`. */
-export function servedComponents({ domains }: Settings): { name: string; path: string }[] {
-  const optional = OPTIONAL_COMPONENTS.filter((name) => domains?.[name] !== undefined);
-  return [
-    { name: 'gitlab', path: WORKLOADS.webservice },
-    ...optional.map((name) => ({ name, path: WORKLOADS[name] })),
-  ];
+/** A changed pod annotation rolls the pods. */
+export const RESTARTED_AT = 'gitlab-fleet/restarted-at';
+
+/** What reaches the pods of every component. It follows the parts that turn components on. */
+export function podSettings(draft: Draft): void {
+  const { instance, values } = draft;
+  if ((instance.spec.placement ?? instance.spec.restartedAt) === undefined) return;
+  const release = Reader.of(draft);
+  for (const key of keysFor('nodeSelector', release)) values.copy(key, 'placement.nodeSelector');
+  for (const key of keysFor('tolerations', release)) values.copy(key, 'placement.tolerations');
+  for (const key of keysFor('annotations', release)) values.copy(key.entry(RESTARTED_AT), 'restartedAt');
 }

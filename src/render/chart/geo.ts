@@ -4,19 +4,15 @@ import type { Severity } from '../../model/diagnostics';
 import type { Draft } from '../../model/draft';
 import type { Facts } from '../../model/facts';
 import { isSecondary } from '../../model/geo';
-import { getIn, textAt } from '../../model/json';
-import { geoFacts } from '../facts/geo';
 import { IRREPLACEABLE } from '../secrets/irreplaceable';
 import { CRON } from './backup';
 import { fieldBehind } from './origin';
-import { RESTARTED_AT } from './workloads';
 
 const TRACKING = 'geo.trackingDatabase';
-const LOG_CURSOR = ['gitlab', 'geo-logcursor'];
 
 export function geo(draft: Draft): void {
   const { instance, values } = draft;
-  const { geo: fields, helm } = instance.spec;
+  const { geo: fields } = instance.spec;
   if (fields?.role) values.set('global.geo', { enabled: true, role: fields.role }, 'geo.role');
   values.copy('global.geo.nodeName', 'geo.nodeName');
   if (fields?.trackingDatabase) {
@@ -28,12 +24,6 @@ export function geo(draft: Draft): void {
     values.set('global.geo.psql.password.key', passwordKey, `${TRACKING}.passwordKey`);
     draft.needUserSecret(`${TRACKING}.credentialsSecret`, [passwordKey], "Geo's tracking database");
   }
-  if (!fields && !getIn(helm.values, 'global.geo')) return;
-  const final = values.finish().values;
-  if (!isSecondary({ geo: geoFacts(final, (path) => textAt(final, path)) })) return;
-  // Only a secondary has this workload.
-  values.copy([...LOG_CURSOR, 'tolerations'], 'placement.tolerations');
-  values.copy([...LOG_CURSOR, 'annotations', RESTARTED_AT], 'restartedAt');
 }
 
 /** What Geo needs of one instance. Where chart values set it up, it may well be running, so those only warn. */

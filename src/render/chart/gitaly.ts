@@ -9,7 +9,6 @@ import {
 } from '../../model/gitaly-layout';
 import { getIn } from '../../model/json';
 import { CRON } from './backup';
-import { WORKLOADS } from './components';
 import { fieldBehind } from './origin';
 
 const [SHARDS, EXTERNAL] = ['global.gitaly.internal.names', 'global.gitaly.external'];
@@ -17,10 +16,6 @@ const [SHARDS, EXTERNAL] = ['global.gitaly.internal.names', 'global.gitaly.exter
 export function gitaly(draft: Draft): void {
   const { values, instance } = draft;
   const settings = instance.spec.gitaly;
-  values.copy(`${WORKLOADS.gitaly}.persistence.size`, 'gitaly.storage.size');
-  values.copy(`${WORKLOADS.gitaly}.persistence.storageClass`, 'gitaly.storage.class');
-  values.copy(`${WORKLOADS.gitaly}.resources`, 'gitaly.resources');
-  values.copy(SHARDS, 'gitaly.shards');
   const external = settings.external?.map(({ name, host, port, tls }) => ({
     name,
     hostname: host,

@@ -1,48 +1,32 @@
+import { routesOf } from '../../chart/components';
+import type { Key } from '../../chart/key';
+import { INGRESS } from '../../chart/keys/routing';
 import type { Draft } from '../../model/draft';
-import { servedComponents } from './components';
 
-const NGINX = 'nginx.ingress.kubernetes.io/';
 const PROVIDER = 'kubernetes.io/ingress.provider';
-
-/** The annotations that a component's Ingress has anyway: from one of its `ingress` values, or fixed. */
-const BUILT_IN = new Map<string, Readonly<Record<string, { value: string } | { fixed: string }>>>([
-  [`${NGINX}proxy-body-size`, { registry: { value: 'proxyBodySize' } }],
-  [`${NGINX}proxy-read-timeout`, { registry: { value: 'proxyReadTimeout' } }],
-  [`${NGINX}proxy-request-buffering`, { registry: { value: 'proxyBuffering' } }],
-  [`${NGINX}proxy-buffering`, { registry: { value: 'proxyBuffering' }, kas: { fixed: 'off' } }],
-  [`${NGINX}custom-http-errors`, { kas: { fixed: '' } }],
-]);
 
 /** The chart would write a global annotation beside its own of that key, and Flux refuses a key given twice. */
 export function annotateIngresses({ instance: { spec }, values, report }: Draft): void {
-  const components = servedComponents(spec);
-  const taken = new Map<string, string>();
-  for (const [key, text] of Object.entries(spec.ingress.annotations ?? {}).sort()) {
-    const field = ['ingress', 'annotations', key];
-    const builtIn = BUILT_IN.get(key) ?? {};
-    if (!components.some(({ name }) => name in builtIn)) {
-      values.copy(
-        key === PROVIDER ? 'global.ingress.provider' : ['global', 'ingress', 'annotations', key],
-        field,
-      );
+  const routes = routesOf(spec);
+  const taken = new Map<Key, string>();
+  for (const [name, text] of Object.entries(spec.ingress.annotations ?? {}).sort()) {
+    const field = ['ingress', 'annotations', name];
+    if (!routes.some(({ builtInAnnotations }) => Object.hasOwn(builtInAnnotations, name))) {
+      values.copy(name === PROVIDER ? INGRESS.provider : INGRESS.annotations.entry(name), field);
       continue;
     }
-    for (const { name, path } of components) {
-      const own = builtIn[name];
-      const kept = own && ('fixed' in own ? own.fixed : taken.get(own.value));
-      if (!own) {
-        values.copy([...path.split('.'), 'ingress', 'annotations', key], field);
-      } else if ('value' in own && kept === undefined) {
-        values.copy(`${path}.ingress.${own.value}`, field);
-        taken.set(own.value, text);
+    for (const route of routes) {
+      const builtIn = route.builtInAnnotations[name];
+      const kept = typeof builtIn === 'object' ? taken.get(builtIn) : builtIn;
+      if (builtIn === undefined) {
+        values.copy(route.ingress.annotations.entry(name), field);
+      } else if (typeof builtIn === 'object' && kept === undefined) {
+        values.copy(builtIn, field);
+        taken.set(builtIn, text);
       } else if (kept !== text) {
+        const message = `does not reach the ${route.field} Ingress, where the chart writes "${kept ?? ''}"`;
         const fix = "To set it for one Ingress, use that component's ingress.annotations in helm.values.";
-        report(
-          'warning',
-          field,
-          `does not reach the ${name} Ingress, where the chart writes "${kept ?? ''}"`,
-          fix,
-        );
+        report('warning', field, message, fix);
       }
     }
   }

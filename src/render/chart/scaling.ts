@@ -1,104 +1,76 @@
+import type { Autoscaler } from '../../chart/component';
+import { COMPONENTS } from '../../chart/components';
+import { Reader } from '../../chart/reader';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
-import { getIn, textAt } from '../../model/json';
 import { amount } from '../../model/quantity';
-import { WORKLOADS } from './components';
 import { fieldBehind } from './origin';
 
-/** Where each autoscaler reads its bounds, and the chart's default for the lower one. */
-export const AUTOSCALERS = [
-  { name: 'webservice', path: WORKLOADS.webservice, fewest: 2 },
-  { name: 'sidekiq', path: WORKLOADS.sidekiq, fewest: 1 },
-  { name: 'shell', path: WORKLOADS.shell, fewest: 2 },
-  { name: 'kas', path: WORKLOADS.kas, fewest: 2 },
-  { name: 'registry', path: `${WORKLOADS.registry}.hpa`, fewest: 2 },
-  { name: 'pages', path: `${WORKLOADS.pages}.hpa`, fewest: 1 },
-] as const;
-
-export const MOST = 10;
-
-/** What the chart requests unless told otherwise. Helm merges these under the user's limits. */
-const DEFAULT_REQUESTS = [
-  { path: WORKLOADS.webservice, cpu: '300m', memory: '2.5G' },
-  { path: WORKLOADS.sidekiq, cpu: '900m', memory: '2G' },
-  { path: WORKLOADS.shell, cpu: '0', memory: '6M' },
-  { path: WORKLOADS.kas, cpu: '100m', memory: '256Mi' },
-  { path: WORKLOADS.registry, cpu: '50m', memory: '32Mi' },
-  { path: WORKLOADS.pages, cpu: '900m', memory: '2G' },
-  { path: WORKLOADS.gitaly, cpu: '100m', memory: '200Mi' },
-];
-
 /** Where two bounds cross, the one from the lower tier gives way, and the chart's default is lowest of all. */
-export function scaling({ instance: { spec, tiers }, values }: Draft): void {
-  values.copy(`${WORKLOADS.webservice}.workerProcesses`, 'components.webservice.workers');
-  for (const { name, path, fewest } of AUTOSCALERS) {
-    const component = spec.components?.[name];
-    if (!component) continue;
-    const [minField, maxField] = [`components.${name}.min`, `components.${name}.max`];
-    values.copy(`${WORKLOADS[name]}.resources`, `components.${name}.resources`);
-    values.copy(`${path}.minReplicas`, minField);
-    values.copy(`${path}.maxReplicas`, maxField);
+export function scaling({ instance, values }: Draft): void {
+  const { spec, tiers } = instance;
+  for (const { autoscaler, resources } of COMPONENTS) {
+    const given = autoscaler && spec.components?.[autoscaler.field];
+    if (!autoscaler || !given) continue;
+    const field = `components.${autoscaler.field}`;
+    const [minField, maxField] = [`${field}.min`, `${field}.max`];
+    const { minReplicas, maxReplicas } = autoscaler.bounds;
+    if (resources) values.copy(resources, `${field}.resources`);
+    values.copy(minReplicas, minField);
+    values.copy(maxReplicas, maxField);
 
-    const written = (bound: string) =>
-      Number(getIn(spec.helm.values, `${path}.${bound}`) ?? NaN) || undefined;
-    const { min = written('minReplicas') ?? fewest, max = written('maxReplicas') ?? MOST } = component;
-    if (min <= max) continue;
-    if (tiers.rank(minField) > tiers.rank(maxField)) values.set(`${path}.maxReplicas`, min, minField);
-    if (tiers.rank(maxField) > tiers.rank(minField)) values.set(`${path}.minReplicas`, max, maxField);
+    const written = Reader.ofWritten(instance);
+    const { min = written.number(minReplicas), max = written.number(maxReplicas) } = given;
+    if (!(min > max)) continue;
+    if (tiers.rank(minField) > tiers.rank(maxField)) values.set(maxReplicas, min, minField);
+    if (tiers.rank(maxField) > tiers.rank(minField)) values.set(minReplicas, max, maxField);
   }
 }
 
 /** Reports what the chart would render and Kubernetes would then refuse. */
 export function checkScaling(draft: Draft, final: FinalValues): void {
-  checkBounds(draft, final);
+  for (const { autoscaler } of COMPONENTS) if (autoscaler) checkBounds(draft, final, autoscaler);
   checkLimits(draft, final);
 }
 
-function checkBounds({ instance, report }: Draft, final: FinalValues): void {
-  for (const { name, path, fewest } of AUTOSCALERS) {
-    const pathOf = (bound: 'min' | 'max') => {
-      const [usual, preferred] = [`${path}.${bound}Replicas`, `${path}.hpa.${bound}Replicas`];
-      if (name !== 'webservice' || textAt(final.values, preferred) === undefined) return usual;
-      if (instance.spec.components?.[name]?.[bound] !== undefined) {
-        const message = `has no effect, because the chart prefers ${preferred}`;
-        report('warning', `components.${name}.${bound}`, message, 'Remove that from helm.values.');
-      }
-      return preferred;
-    };
-    const [minPath, maxPath] = [pathOf('min'), pathOf('max')];
-    const min = Number(getIn(final.values, minPath) ?? fewest);
-    const max = Number(getIn(final.values, maxPath) ?? MOST);
-    if (min > max) {
-      report(
-        'error',
-        fieldBehind(final, minPath, maxPath),
-        `${name} would have at least ${min} pods and at most ${max}`,
-        'Set both bounds, with the minimum no higher than the maximum.',
-      );
+function checkBounds(draft: Draft, final: FinalValues, { field, bounds, preferred }: Autoscaler): void {
+  const release = Reader.of(draft, final);
+  const keyOf = (bound: 'min' | 'max') => {
+    const other = preferred?.[`${bound}Replicas`];
+    if (!other || release.statedText(other) === undefined) return bounds[`${bound}Replicas`];
+    if (draft.instance.spec.components?.[field]?.[bound] !== undefined) {
+      const message = `has no effect, because the chart prefers ${other.path}`;
+      draft.report('warning', `components.${field}.${bound}`, message, 'Remove that from helm.values.');
     }
+    return other;
+  };
+  const [minKey, maxKey] = [keyOf('min'), keyOf('max')];
+  const [min, max] = [release.number(minKey), release.number(maxKey)];
+  if (min > max) {
+    draft.report(
+      'error',
+      fieldBehind(final, minKey, maxKey),
+      `${field} would have at least ${min} pods and at most ${max}`,
+      'Set both bounds, with the minimum no higher than the maximum.',
+    );
   }
 }
 
-function checkLimits({ report }: Draft, final: FinalValues): void {
-  for (const { path, ...defaults } of DEFAULT_REQUESTS) {
+/** Helm merges the chart's requests under the user's limits. */
+function checkLimits(draft: Draft, final: FinalValues): void {
+  const release = Reader.of(draft, final);
+  for (const { requests, limits } of COMPONENTS.flatMap(({ resources }) => resources ?? [])) {
+    if (release.stated(requests) === null) continue;
     for (const resource of ['cpu', 'memory'] as const) {
-      const limitPath = `${path}.resources.limits.${resource}`;
-      const requestPath = `${path}.resources.requests.${resource}`;
-      const limit = textAt(final.values, limitPath);
-      const removed = [`${path}.resources.requests`, requestPath].some(
-        (at) => getIn(final.values, at) === null,
+      const [request, limit] = [release.text(requests[resource]), release.text(limits[resource])];
+      if (request === undefined || limit === undefined || !(amount(request) > amount(limit))) continue;
+      const whose = release.stated(requests[resource]) === undefined ? "the chart's" : 'the';
+      draft.report(
+        'error',
+        fieldBehind(final, limits[resource], requests[resource]),
+        `the ${resource} limit of ${limit} is below ${whose} request of ${request}`,
+        `Raise limits.${resource}, or set requests.${resource} no higher than it.`,
       );
-      if (limit === undefined || removed) continue;
-      const stated = textAt(final.values, requestPath);
-      const request = stated ?? defaults[resource];
-      if (amount(request) > amount(limit)) {
-        report(
-          'error',
-          fieldBehind(final, limitPath, requestPath),
-          `the ${resource} limit of ${limit} is below ${stated === undefined ? "the chart's" : 'the'} request of ${request}`,
-          `Raise limits.${resource}, or set requests.${resource} no higher than it.`,
-        );
-      }
     }
   }
 }

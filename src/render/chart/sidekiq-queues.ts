@@ -1,10 +1,9 @@
 import { hasHiddenPart } from '../../model/hidden';
 import { getIn, listAt, textAt } from '../../model/json';
-import { WORKLOADS } from './components';
 
 export const ROUTING_RULES = 'global.appConfig.sidekiq.routingRules';
-export const PODS = `${WORKLOADS.sidekiq}.pods`;
-export const QUEUES = `${WORKLOADS.sidekiq}.queues`;
+export const PODS = 'gitlab.sidekiq.pods';
+export const QUEUES = 'gitlab.sidekiq.queues';
 
 /** No rule can route mail. */
 const MAIL = 'mailers';

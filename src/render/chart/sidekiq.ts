@@ -1,10 +1,10 @@
+import { SIDEKIQ } from '../../chart/components/sidekiq';
+import { Reader } from '../../chart/reader';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
 import { getIn, listAt, type PathLike, textAt, toPath } from '../../model/json';
 import { amount } from '../../model/quantity';
-import { WORKLOADS } from './components';
 import { fieldBehind } from './origin';
-import { MOST } from './scaling';
 import {
   lossWithout,
   PODS,
@@ -18,17 +18,17 @@ import {
 const FIELD = 'components.sidekiq';
 
 /** What a pod without bounds of its own gets. */
-const sharedBounds = (values: unknown) => ({
-  min: Number(getIn(values, `${WORKLOADS.sidekiq}.minReplicas`) ?? 1),
-  max: Number(getIn(values, `${WORKLOADS.sidekiq}.maxReplicas`) ?? MOST),
+const sharedBounds = (release: Reader) => ({
+  min: release.number(SIDEKIQ.minReplicas),
+  max: release.number(SIDEKIQ.maxReplicas),
 });
 
 /** Follows `scaling`, because a shared bound gives way to a pod's own that crosses it. */
-export function sidekiq({ instance, values }: Draft): void {
-  values.copy(ROUTING_RULES, `${FIELD}.routingRules`);
+export function sidekiq(draft: Draft): void {
+  const { instance, values } = draft;
   const pods = instance.spec.components?.sidekiq?.pods;
   if (!pods) return;
-  const shared = sharedBounds(values.finish().values);
+  const shared = sharedBounds(Reader.of(draft));
   const entries = pods.map(({ name, queues, min, max, concurrency, resources }) => {
     const settings = {
       name,
@@ -45,12 +45,13 @@ export function sidekiq({ instance, values }: Draft): void {
 
 type Complain = (field: PathLike, message: string, fix: string) => void;
 
-export function checkSidekiq({ instance, report }: Draft, final: FinalValues): void {
+export function checkSidekiq(draft: Draft, final: FinalValues): void {
+  const { instance, report } = draft;
   // A release that `helm.values` sets up may well be running.
   const complain: Complain = (field, message, fix) => {
     report(toPath(field)[0] === 'helm' ? 'warning' : 'error', field, message, fix);
   };
-  checkPods(final, instance.spec.helm.releaseName, complain);
+  checkPods(final, Reader.of(draft, final), complain);
   const isHidden = final.valuesFrom.some(({ targetPath = '' }) =>
     [ROUTING_RULES, PODS, QUEUES].some((path) => targetPath.startsWith(path)),
   );
@@ -97,12 +98,12 @@ function checkQueues(final: FinalValues, complain: Complain): void {
 const LONGEST_NAME = 60;
 
 /** Kubernetes would refuse these, or keep one of two. */
-function checkPods(final: FinalValues, releaseName: string, complain: Complain): void {
-  const shared = sharedBounds(final.values);
+function checkPods(final: FinalValues, release: Reader, complain: Complain): void {
+  const shared = sharedBounds(release);
   const deployments = new Set<string>();
   for (const [index, pod] of listAt(final.values, PODS).entries()) {
     const field = [...toPath(fieldBehind(final, PODS)), index];
-    const deployment = `${releaseName}-sidekiq-${textAt(pod, 'name') ?? ''}`.slice(0, LONGEST_NAME);
+    const deployment = `${release.name}-sidekiq-${textAt(pod, 'name') ?? ''}`.slice(0, LONGEST_NAME);
     if (deployments.has(deployment))
       complain(
         field,

@@ -1,11 +1,11 @@
+import { Reader } from '../../chart/reader';
 import type { Draft } from '../../model/draft';
 import { locatorOf, pullSecretsOf } from '../../model/images';
 import { listAt, textAt } from '../../model/json';
 import { PULL_SECRET } from '../../model/secret-needs';
+import { keysFor } from '../chart/components';
 import { editBackends } from './backend-objects';
 import { mirrorChart } from './chart-images';
-
-const CHART_PULL_SECRETS = 'global.image.pullSecrets';
 
 /** Moves the images of the chart and of the backends. A Job of ours takes its image from the backend beside it. */
 export function images(draft: Draft): void {
@@ -27,13 +27,14 @@ function pullWithSecret(draft: Draft): void {
   const [ours] = pullSecretsOf(instance.spec) ?? [];
   if (!ours) return;
   const field = 'images.pullSecret';
-  const listed = () => listAt(values.finish().values, CHART_PULL_SECRETS);
-  const hasOurs = () => listed().some((entry) => textAt(entry, 'name') === ours.name);
-  // Lists replace one another, so ours takes in that of a lower tier.
-  if (!hasOurs()) values.set(CHART_PULL_SECRETS, [...listed(), ours], field);
-  if (!hasOurs()) {
+  for (const key of keysFor('pullSecrets', Reader.of(draft))) {
+    const listed = () => listAt(values.finish().values, key);
+    const hasOurs = () => listed().some((entry) => textAt(entry, 'name') === ours.name);
+    // Lists replace one another, so ours takes in that of a lower tier.
+    if (!hasOurs()) values.set(key, [...listed(), ours], field);
+    if (hasOurs()) continue;
     const message = `leaves out ${ours.name}, so GitLab's pods pull without images.pullSecret`;
-    report('warning', `helm.values.${CHART_PULL_SECRETS}`, message, 'Remove this list, or add it.');
+    report('warning', `helm.values.${key.path}`, message, 'Remove this list, or add it.');
   }
   editBackends(draft, (backend, object) => backend.images.pullSecrets(object).map((path) => [path, [ours]]));
   secrets.push({

@@ -1,8 +1,9 @@
 import { destinationsOf } from '../../backends';
+import { KAS } from '../../chart/components/kas';
+import { EXTRA_ENV } from '../../chart/keys/gitlab';
 import type { Draft } from '../../model/draft';
 import { listAt } from '../../model/json';
 import { asEnv, isProxied, proxyVariables } from '../../model/proxy';
-import { WORKLOADS } from '../chart/components';
 import { editBackends } from './backend-objects';
 import { externalGitaly } from './outside';
 
@@ -28,12 +29,12 @@ export function proxy(draft: Draft): void {
   const variables = proxyVariables(settings, direct);
   if (!variables) return;
   const fields = ['proxy.url', 'proxy.noProxy'];
-  values.set('global.extraEnv', variables, ...fields);
+  values.set(EXTRA_ENV, variables, ...fields);
   // KAS's pods call one another by address. Rails must not get the ranges: Ruby would match them against what any
   // name resolves to, and so disagree with Workhorse about what is inside.
   if (domains?.kas !== undefined) {
     const { no_proxy, NO_PROXY } = proxyVariables(settings, [...direct, ...POD_RANGES]) ?? {};
-    values.set(`${WORKLOADS.kas}.extraEnv`, { no_proxy, NO_PROXY }, ...fields);
+    values.set(KAS.extraEnv, { no_proxy, NO_PROXY }, ...fields);
   }
   editBackends(draft, (backend, object) =>
     backend.proxied(object).map((path) => [path, [...listAt(object, path), ...asEnv(variables)]]),

@@ -1,9 +1,11 @@
 import { PrometheusRule } from '../../../imports/monitoring.coreos.com';
+import { componentsOn } from '../../chart/components';
+import { exporter } from '../../chart/components/exporter';
+import { webservice, webserviceDeployments } from '../../chart/components/webservice';
+import { Reader } from '../../chart/reader';
 import type { Alert } from '../../model/alert';
 import type { Draft } from '../../model/draft';
-import { getIn, isMap, type JsonMap, listAt, textAt } from '../../model/json';
 import { type Manifest, manifestOf } from '../../model/resource';
-import { WORKLOADS } from '../chart/components';
 import { backendAlerts, backendClaims } from './backends';
 import { backupAlerts } from './backup-alerts';
 
@@ -12,12 +14,13 @@ export function alertRules(draft: Draft): Manifest {
   const { name, namespace } = draft.instance;
   // The alerts must watch what will run, so they follow `helm.values` too.
   const final = draft.values.finish();
+  const release = Reader.of(draft, final);
   const alerts = [
-    ...siteAlerts(draft, final.values),
+    ...siteAlerts(draft, release),
     ...backendAlerts(draft),
     ...backupAlerts(draft, final),
-    volumeAlert(draft, final.values),
-    sidekiqAlert(draft),
+    volumeAlert(draft, release),
+    sidekiqAlert(draft, release),
   ];
   const rules = alerts.map(({ severity, summary, ...rule }) => ({
     ...rule,
@@ -36,12 +39,10 @@ const NOT_PROBES = 'route!~".*(health|readiness|liveness).*"';
 const quoted = JSON.stringify;
 const literally = (text: string): string => text.replace(/[^-\w]/g, '\\$&');
 
-function siteAlerts({ instance: { namespace, spec } }: Draft, values: JsonMap): Alert[] {
-  const split = getIn(values, `${WORKLOADS.webservice}.deployments`);
-  const suffixes = isMap(split) ? Object.keys(split).filter((key) => split[key] !== null) : [];
+function siteAlerts({ instance: { namespace } }: Draft, release: Reader): Alert[] {
   // Each Deployment has a Service of the same name.
-  const names = (suffixes.length > 0 ? suffixes.sort() : ['default']).map((suffix) =>
-    `${spec.helm.releaseName}-webservice-${suffix}`.slice(0, 63).replace(/-$/, ''),
+  const names = webserviceDeployments(release).map((suffix) =>
+    `${release.name}-${webservice.app(release)}-${suffix}`.slice(0, 63).replace(/-$/, ''),
   );
   const available = (name: string) =>
     `kube_deployment_status_replicas_available{namespace="${namespace}", deployment=${quoted(name)}}`;
@@ -66,19 +67,12 @@ function siteAlerts({ instance: { namespace, spec } }: Draft, values: JsonMap): 
   ];
 }
 
-function volumeAlert(draft: Draft, values: JsonMap): Alert {
-  const { namespace, spec } = draft.instance;
-  const gitaly = `${spec.helm.releaseName}-gitaly`;
-  const virtual = listAt(values, 'global.praefect.virtualStorages').flatMap(
-    (storage) => textAt(storage, 'name') ?? [],
+function volumeAlert(draft: Draft, release: Reader): Alert {
+  const { namespace } = draft.instance;
+  const ofChart = componentsOn(release).flatMap(({ volumes }) =>
+    volumes.flatMap((each) => each.claims(release)),
   );
-  const behindPraefect = getIn(values, 'global.praefect.enabled')
-    ? (virtual.length > 0 ? virtual : ['default']).map((storage) => `${gitaly}-${storage}`)
-    : [];
-  const claims = [
-    ...[gitaly, ...behindPraefect].map((statefulSet) => `repo-data-${literally(statefulSet)}-[0-9]+`),
-    ...backendClaims(draft),
-  ];
+  const claims = [...ofChart.map((claim) => `${literally(claim)}-[0-9]+`), ...backendClaims(draft)];
   const labels = `namespace="${namespace}", persistentvolumeclaim=~${quoted(claims.join('|'))}`;
   return {
     alert: 'GitLabVolumeNearlyFull',
@@ -95,9 +89,9 @@ function volumeAlert(draft: Draft, values: JsonMap): Alert {
 }
 
 /** The wait tells a backlog from a burst, whatever the size of the instance. */
-const sidekiqAlert = ({ instance: { namespace, spec } }: Draft): Alert => ({
+const sidekiqAlert = ({ instance: { namespace } }: Draft, release: Reader): Alert => ({
   alert: 'GitLabSidekiqBacklog',
-  expr: `max by (name) (sidekiq_queue_latency_seconds{namespace="${namespace}", service="${spec.helm.releaseName}-gitlab-exporter"}) > 600`,
+  expr: `max by (name) (sidekiq_queue_latency_seconds{namespace="${namespace}", service="${release.name}-${exporter.app(release)}"}) > 600`,
   for: '15m',
   severity: 'warning',
   summary: 'has a job that has waited {{ $value | humanizeDuration }} in the queue {{ $labels.name }}',

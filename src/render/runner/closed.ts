@@ -16,7 +16,6 @@ export function pulling({ instance: { spec }, values }: Draft): Share {
     values.set(`${RUNNER}.image.registry`, registry, 'images.mirror');
   }
   if (pullSecret === undefined) return {};
-  values.set(`${RUNNER}.imagePullSecrets`, [{ name: pullSecret }], 'images.pullSecret');
   const secret = secretFiles(pullSecret, { 'config.json': PULL_SECRET.keys[0] });
   return { mounts: [{ name: 'pull-secret', at: '/home/gitlab-runner/.docker', sources: [{ secret }] }] };
 }

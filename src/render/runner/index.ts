@@ -1,7 +1,6 @@
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
-import { getIn } from '../../model/json';
 import {
   DEFAULT_JOB_IMAGE,
   HELPER_IMAGE,
@@ -10,7 +9,6 @@ import {
   RUNNER,
   TOKEN_KEY,
 } from '../../model/runner';
-import { RESTARTED_AT } from '../chart/workloads';
 import { cache } from './cache';
 import { proxying, pulling } from './closed';
 import { jobAccount, jobsResources, runnerAccount } from './jobs';
@@ -24,8 +22,6 @@ export function runner(draft: Draft): void {
   const { instance, values } = draft;
   const { spec } = instance;
   const namespace = jobsNamespaceOf(instance);
-  if (namespace !== undefined || getIn(spec.helm.values, `${RUNNER}.install`))
-    values.copy([RUNNER, 'podAnnotations', RESTARTED_AT], 'restartedAt');
   if (namespace === undefined) return;
 
   draft.needUserSecret('runner.tokenSecret', [TOKEN_KEY], 'the runner');
@@ -47,8 +43,6 @@ export function runner(draft: Draft): void {
   };
   values.set(RUNNER, settings, 'runner');
   values.copy(`${RUNNER}.concurrent`, 'runner.concurrent');
-  values.copy(`${RUNNER}.nodeSelector`, 'placement.nodeSelector');
-  values.copy(`${RUNNER}.tolerations`, 'placement.tolerations');
 }
 
 function configOf({ instance }: Draft, namespace: string, shares: readonly Share[]): string {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { coerce } from 'semver';
 import type { Build, Member } from '../../render/build';
-import { defaultAt, impliedDefaults, listedDefaults } from '../../render/chart/defaults';
+import { defaultAt } from '../../chart';
+import { Reader } from '../../chart/reader';
 import { releaseFacts } from '../../render/facts/release';
 import { render } from '../../render/render';
 import { deployerOf } from '../../render/sync';
@@ -10,7 +11,6 @@ import { mayBeCredential } from '../../model/credentials';
 import { isHidden, withHidden } from '../../model/hidden';
 import { isMap, type JsonMap, leaves, overlaps, withValue } from '../../model/json';
 import type { Difference } from '../../model/rulings';
-import type { ChartGeneration } from '../../model/versions';
 import { account } from '../guard/accounting/account';
 import { placeOf, valueDifferences } from '../guard/accounting/differences';
 import { fieldChanges } from './fields';
@@ -37,15 +37,15 @@ export function liveRelease(
 }
 
 /** To state a default of the chart's, or to stop stating it, is no change. So the live release is made to do as ours. */
-function withOurDefaults(live: LiveRelease, ours: Release, generation: ChartGeneration): LiveRelease {
+function withOurDefaults(live: LiveRelease, ours: Release): LiveRelease {
   // A file that we cannot read may replace any default.
-  if (live.unreadFiles.length > 0 || live.valuesFrom.some(({ targetPath }) => !targetPath)) return live;
-  const defaults = new Map([...listedDefaults(generation), ...impliedDefaults(live.name, live.values)]);
+  const reader = new Reader(live);
+  if (live.unreadFiles.length > 0 || reader.hasValuesFiles) return live;
   const onlyIn = (one: Release, other: Release) => {
     const stated = leaves(withHidden(other)).filter(([, value]) => !isMap(value));
     return leaves(one.values).filter(
       ([path, value]) =>
-        isDeepStrictEqual(value, defaultAt(defaults, path)) && !stated.some(([each]) => overlaps(each, path)),
+        isDeepStrictEqual(value, defaultAt(reader, path)) && !stated.some(([each]) => overlaps(each, path)),
     );
   };
   const edits = [...onlyIn(live, ours).map(([path]) => [path, undefined] as const), ...onlyIn(ours, live)];
@@ -84,7 +84,7 @@ export function adoptionReport(fleet: Build, member: Member, live: LiveRelease, 
   const { postRenderers = [] } = instance.spec.helm;
   const [id, { release }] = [instance.id, render(instance)];
   const { generation } = instance.version;
-  const old = coerce(live.chart)?.major === generation ? withOurDefaults(live, release, generation) : live;
+  const old = coerce(live.chart)?.major === generation ? withOurDefaults(live, release) : live;
   const fields = fieldChanges(compared(old), compared({ ...release, postRenderers }));
   const found = findingsOnAdopting(before, facts, fleet.versionMap);
   const subject = { id, facts: [before, facts], found } as const;

@@ -1,5 +1,5 @@
+import { keyAt } from '../../../chart';
 import { locateIn } from '../../../model/images';
-import { chartRepositories } from '../../../render/closed/chart-images';
 import {
   comes,
   comesOrGoes,
@@ -15,9 +15,11 @@ import {
 const followsTheMirror: Test = ({ path, before, after, facts }) =>
   facts.some(({ mirror }) => mirror !== undefined) &&
   [before, after].every((repository, side) => {
-    const { mirror, edition } = facts[side] ?? {};
-    const source = chartRepositories(edition).get(path.slice(1).join('.'));
-    return repository === undefined || (source !== undefined && repository === locateIn(mirror)(source));
+    const { mirror } = facts[side] ?? {};
+    const source = keyAt(path.slice(1))?.traits.listed;
+    return (
+      repository === undefined || (typeof source === 'string' && repository === locateIn(mirror)(source))
+    );
   });
 
 const isSwitched: Test = ({ facts: [before, after] }) => before.networkPolicy !== after.networkPolicy;

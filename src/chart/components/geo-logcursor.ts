@@ -1,0 +1,31 @@
+import type { Component } from '../component';
+import { keysAt, listed } from '../key';
+import { geoRole } from '../keys/geo';
+import { EDITION } from '../keys/gitlab';
+import type { Reader } from '../reader';
+import { image, nothingToConfigure, podKeys, railsPeers, subchart, when } from './common';
+
+const LOG_CURSOR = keysAt('gitlab.geo-logcursor', { ...podKeys('geo-logcursor'), enabled: listed(true) });
+const IMAGE = keysAt('global.enterpriseImages.geo-logcursor', image('gitlab-geo-logcursor')).repository;
+
+const common = subchart(LOG_CURSOR);
+const isOn = (release: Reader) => release.isOn(LOG_CURSOR.enabled) && geoRole(release) === 'secondary';
+
+export const geoLogCursor: Component = {
+  ...common,
+  title: "Geo's log cursor",
+  globals: [IMAGE],
+  isOn,
+  fields: {},
+  configure: nothingToConfigure,
+  podSettings: (release) => (isOn(release) ? common.podSettings(release) : undefined),
+  images: (release) => when(release.text(EDITION) !== 'ce', IMAGE),
+  resources: undefined,
+  autoscaler: undefined,
+  route: undefined,
+  listeners: () => [],
+  peers: railsPeers,
+  metrics: [],
+  volumes: [],
+  secrets: () => [],
+};

@@ -1,0 +1,138 @@
+import { getIn, textAt } from '../../model/json';
+import type { Component } from '../component';
+import { keysAt, listed, plain, secretReference } from '../key';
+import type { Reader } from '../reader';
+import {
+  generated,
+  image,
+  nothingToConfigure,
+  podKeys,
+  requests,
+  scraped,
+  serviceMonitored,
+  subchart,
+  toGeoSites,
+  when,
+} from './common';
+import { gitListener, globalPorts, ownPorts } from './git-server';
+import { PRAEFECT } from './praefect';
+
+export const GITALY = keysAt('gitlab.gitaly', {
+  ...podKeys('gitaly'),
+  ...requests('100m', '200Mi'),
+  ...ownPorts,
+  image: image('gitaly'),
+  cgroups: { initContainer: { image: image('gitaly-init-cgroups') } },
+  internal: { names: plain },
+  persistence: { enabled: listed(true), size: listed('50Gi'), storageClass: plain },
+  metrics: { ...serviceMonitored, port: listed(9236) },
+  backup: { goCloudUrl: plain },
+  bundleUri: { goCloudUrl: plain },
+});
+
+/** Where GitLab is told to find its repositories. */
+export const STORAGES = keysAt('global.gitaly', {
+  ...globalPorts,
+  enabled: listed(true),
+  internal: { names: listed(['default']) },
+  external: listed([]),
+  /** With this, the chart passes over every other storage. */
+  host: plain,
+  serviceName: plain,
+  authToken: secretReference('token'),
+});
+
+export const GITALY_TOKEN = generated('gitaly-secret', ['token'], STORAGES.authToken, 'Gitaly');
+
+export interface ExternalStorage {
+  readonly name: string;
+  readonly host: string;
+  readonly port: string;
+}
+
+/** Where a release keeps its repositories. */
+export interface GitalyLayout {
+  /** In order: a shard's position decides which volume it gets. */
+  readonly shards: readonly string[];
+  /** The virtual storages of a Praefect in the cluster, as the chart takes them. */
+  readonly virtual: readonly unknown[];
+  readonly external: readonly ExternalStorage[];
+}
+
+export function gitalyLayout(release: Reader): GitalyLayout {
+  const at = (name: string, host: string, settings: unknown): ExternalStorage => {
+    const tls = getIn(settings, 'tlsEnabled') ?? release.isOn(STORAGES.tls.enabled);
+    return { name, host, port: textAt(settings, 'port') ?? (tls ? '8076' : '8075') };
+  };
+  const firstList = (...lists: unknown[]) =>
+    lists.find((list): list is unknown[] => Array.isArray(list) && list.length > 0) ?? [];
+  const { virtualStorages } = PRAEFECT;
+  const virtual = release.isOn(PRAEFECT.enabled)
+    ? firstList(release.value(virtualStorages), release.byDefault(virtualStorages))
+    : [];
+  const host = release.text(STORAGES.host);
+  if (host !== undefined)
+    return { shards: [], virtual, external: [at('default', host, release.map(STORAGES))] };
+
+  const isReplaced = virtual.length > 0 && release.isOn(PRAEFECT.replaceInternalGitaly);
+  const { names } = STORAGES.internal;
+  const shards = firstList(
+    release.value(GITALY.internal.names),
+    release.value(names),
+    release.byDefault(names),
+  );
+  return {
+    shards: release.isOn(STORAGES.enabled) && !isReplaced ? shards.map(String) : [],
+    virtual,
+    external: release
+      .list(STORAGES.external)
+      .map((item) => at(textAt(item, 'name') ?? '', textAt(item, 'hostname') ?? '', item)),
+  };
+}
+
+const common = subchart(GITALY);
+
+function claims(release: Reader): string[] {
+  const behindPraefect = gitalyLayout(release).virtual.map((storage) => `-${textAt(storage, 'name') ?? ''}`);
+  return ['', ...behindPraefect].map((suffix) => `repo-data-${release.name}-${common.app(release)}${suffix}`);
+}
+
+export const gitaly: Component = {
+  ...common,
+  title: 'Gitaly',
+  globals: [STORAGES],
+  isOn: (release) => release.isOn(STORAGES.enabled),
+  fields: {
+    'gitaly.storage.size': GITALY.persistence.size,
+    'gitaly.storage.class': GITALY.persistence.storageClass,
+    'gitaly.resources': GITALY.resources,
+    'gitaly.shards': STORAGES.internal.names,
+  },
+  configure: nothingToConfigure,
+  images: () => [GITALY.image.repository, GITALY.cgroups.initContainer.image.repository],
+  resources: GITALY.resources,
+  autoscaler: undefined,
+  route: undefined,
+  listeners: (release) => [gitListener(release, STORAGES, GITALY)],
+  // It fetches from another Gitaly to fork or to replicate, and through the proxy to import and to mirror.
+  peers: (release) => [
+    'workhorse',
+    'git',
+    'proxy',
+    ...toGeoSites(release),
+    ...when(
+      release.isOn(GITALY.backup.goCloudUrl) || release.isOn(GITALY.bundleUri.goCloudUrl),
+      'objectStorage' as const,
+    ),
+  ],
+  metrics: [scraped(GITALY.metrics.port, GITALY.metrics)],
+  volumes: [
+    {
+      holds: 'the repositories',
+      size: GITALY.persistence.size,
+      storageClass: GITALY.persistence.storageClass,
+      claims,
+    },
+  ],
+  secrets: () => [GITALY_TOKEN],
+};

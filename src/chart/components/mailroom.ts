@@ -1,0 +1,43 @@
+import type { Component } from '../component';
+import { keysAt, listed } from '../key';
+import { INCOMING_EMAIL, SERVICE_DESK_EMAIL } from '../keys/mail';
+import { generated, image, nothingToConfigure, podKeys, subchart, when } from './common';
+
+const MAILROOM = keysAt('gitlab.mailroom', {
+  ...podKeys('mailroom'),
+  enabled: listed(true),
+  image: image('gitlab-mailroom'),
+});
+
+export const mailroom: Component = {
+  ...subchart(MAILROOM, { restarts: false }),
+  title: 'Mailroom',
+  globals: [],
+  // Service Desk alone does not start it.
+  isOn: (release) => release.isOn(MAILROOM.enabled) && release.isOn(INCOMING_EMAIL.enabled),
+  fields: {},
+  configure: nothingToConfigure,
+  images: () => [MAILROOM.image.repository],
+  resources: undefined,
+  autoscaler: undefined,
+  route: undefined,
+  listeners: () => [],
+  peers: () => ['workhorse', 'redis', 'mailboxes', 'proxy'],
+  metrics: [],
+  volumes: [],
+  secrets: (release) => [
+    ...when(
+      release.isOn(INCOMING_EMAIL.enabled),
+      generated('incoming-email-auth-token', ['authToken'], INCOMING_EMAIL.authToken, 'incoming mail'),
+    ),
+    ...when(
+      release.isOn(SERVICE_DESK_EMAIL.enabled),
+      generated(
+        'service-desk-email-auth-token',
+        ['authToken'],
+        SERVICE_DESK_EMAIL.authToken,
+        'Service Desk mail',
+      ),
+    ),
+  ],
+};

@@ -1,0 +1,47 @@
+import type { Component } from '../component';
+import { keysAt, listed, plain } from '../key';
+import { postgresOverride } from '../keys/postgres';
+import {
+  generated,
+  imageByEdition,
+  nothingToConfigure,
+  podKeys,
+  railsPeers,
+  renames,
+  subchart,
+} from './common';
+
+export const MIGRATIONS = keysAt('gitlab.migrations', {
+  ...podKeys('migrations'),
+  enabled: listed(true),
+  image: { tag: plain },
+  psql: postgresOverride,
+});
+
+const ROOT_LOGIN = keysAt('global.initialRootPassword', renames);
+const IMAGE = imageByEdition('migrations', 'gitlab-toolbox');
+
+export const ROOT_PASSWORD = generated(
+  'gitlab-initial-root-password',
+  ['password'],
+  ROOT_LOGIN,
+  'the first login as root',
+);
+
+export const migrations: Component = {
+  ...subchart(MIGRATIONS, { restarts: false }),
+  title: 'the migrations',
+  globals: [ROOT_LOGIN, ...IMAGE.keys],
+  isOn: (release) => release.isOn(MIGRATIONS.enabled),
+  fields: {},
+  configure: nothingToConfigure,
+  images: (release) => [IMAGE.in(release)],
+  resources: undefined,
+  autoscaler: undefined,
+  route: undefined,
+  listeners: () => [],
+  peers: railsPeers,
+  metrics: [],
+  volumes: [],
+  secrets: () => [ROOT_PASSWORD],
+};

@@ -1,0 +1,56 @@
+import type { Component } from '../component';
+import { implied, keysAt, listed, plain } from '../key';
+import {
+  generated,
+  image,
+  nothingToConfigure,
+  podKeys,
+  renames,
+  scraped,
+  serviceMonitored,
+  subchart,
+  when,
+} from './common';
+import { gitListener, globalPorts } from './git-server';
+
+const PODS = keysAt('gitlab.praefect', {
+  ...podKeys('praefect'),
+  image: image('gitaly'),
+  metrics: { ...serviceMonitored, port: listed(9236) },
+});
+
+export const PRAEFECT = keysAt('global.praefect', {
+  ...globalPorts,
+  enabled: listed(false),
+  replaceInternalGitaly: listed(true),
+  virtualStorages: listed([{ name: 'default', gitalyReplicas: 3, maxUnavailable: 1 }]),
+  psql: { host: plain, dbName: implied('praefect') },
+  authToken: renames,
+  dbSecret: renames,
+});
+
+export const praefect: Component = {
+  ...subchart(PODS, { restarts: false }),
+  title: 'Praefect',
+  globals: [PRAEFECT],
+  isOn: (release) => release.isOn(PRAEFECT.enabled),
+  fields: {},
+  configure: nothingToConfigure,
+  images: () => [PODS.image.repository],
+  resources: undefined,
+  autoscaler: undefined,
+  route: undefined,
+  listeners: (release) => [gitListener(release, PRAEFECT)],
+  peers: () => ['git', 'postgres'],
+  metrics: [scraped(PODS.metrics.port, PODS.metrics)],
+  volumes: [],
+  secrets: (release) =>
+    when(
+      release.isOn(PRAEFECT.enabled),
+      generated('praefect-secret', ['token'], PRAEFECT.authToken, 'Praefect'),
+      ...when(
+        release.text(PRAEFECT.psql.host) === undefined,
+        generated('praefect-dbsecret', ['secret'], PRAEFECT.dbSecret, "Praefect's database"),
+      ),
+    ),
+};

@@ -1,0 +1,162 @@
+import type { Component, Peer } from '../component';
+import { type Key, keysAt, listed, plain, secretReference } from '../key';
+import { POSTGRES } from '../keys/postgres';
+import { HOSTS, routed } from '../keys/routing';
+import type { Reader } from '../reader';
+import {
+  bounds,
+  generated,
+  image,
+  podKeys,
+  renames,
+  requests,
+  routeOf,
+  scraped,
+  serviceMonitored,
+  subchart,
+  toGeoSites,
+  when,
+} from './common';
+import { MIGRATIONS } from './migrations';
+
+/** The chart's name for both the database and its role, and that of the managed ones. */
+export const REGISTRY_ROLE = 'registry';
+
+export const REGISTRY = keysAt('registry', {
+  ...podKeys('registry'),
+  ...requests('50m', '32Mi'),
+  ...routed,
+  ingress: { ...routed.ingress, proxyBodySize: plain, proxyReadTimeout: plain, proxyBuffering: plain },
+  /** This switch makes the pods, and the global one tells Rails. */
+  enabled: listed(true),
+  hpa: bounds(2),
+  image: image('gitlab-container-registry'),
+  service: { internalPort: listed(5000) },
+  metrics: serviceMonitored,
+  debug: { addr: { port: listed(5001) } },
+  storage: { ...secretReference('config'), redirect: { disable: plain } },
+  redis: { cache: { enabled: listed(false) }, rateLimiting: { enabled: listed(false) } },
+  database: {
+    enabled: listed(false),
+    configure: listed(false),
+    host: plain,
+    port: plain,
+    name: plain,
+    user: plain,
+    password: secretReference('password'),
+    sslmode: listed('disable'),
+    ssl: plain,
+  },
+});
+
+export const GLOBAL_REGISTRY = keysAt('global.registry', {
+  enabled: listed(true),
+  /** The bucket that backups read. The registry has its own in its storage document. */
+  bucket: listed('registry'),
+  database: plain.inCharts('>=9.5').with({ name: plain, user: plain }),
+  notifications: { endpoints: plain },
+  certificate: { secret: plain },
+  httpSecret: renames,
+  notificationSecret: renames,
+});
+
+/** The registry's metadata database, as the chart reads it from its values. */
+export interface RegistryDatabase {
+  /** Otherwise it is only set up, for an import, and the registry still reads its tags from the bucket. */
+  readonly isInUse: boolean;
+  /** Unknown where the chart bundles the server. */
+  readonly host: string | undefined;
+  readonly port: string;
+  readonly name: string;
+  readonly user: string;
+  /** Unset, the chart derives a name from the release's. */
+  readonly secret: string | undefined;
+  readonly key: string;
+  readonly sslMode: string;
+  readonly hasClientCertificate: boolean;
+  readonly isOnMainServer: boolean;
+}
+
+export function registryDatabaseIn(release: Reader): RegistryDatabase | undefined {
+  const { database } = REGISTRY;
+  // These are pasted into the registry's own YAML, where the text "false" is off too.
+  const isSet = (key: Key) => Boolean(release.value(key)) && release.value(key) !== 'false';
+  const isInUse = isSet(database.enabled);
+  if (!release.isOn(REGISTRY.enabled) || !(isInUse || isSet(database.configure))) return undefined;
+  const addressOf = (server: { host: Key; port: Key }) => ({
+    host: release.text(server.host) ?? release.text(POSTGRES.host),
+    port: release.text(server.port) ?? release.text(POSTGRES.port) ?? '',
+  });
+  const { host, port } = addressOf(database);
+  const named = (member: 'name' | 'user') =>
+    release.text(database[member]) ?? release.text(GLOBAL_REGISTRY.database[member]) ?? REGISTRY_ROLE;
+  return {
+    isInUse,
+    host,
+    port,
+    name: named('name'),
+    user: named('user'),
+    secret: release.text(database.password.secret),
+    key: release.text(database.password.key) ?? '',
+    sslMode: release.text(database.sslmode) ?? '',
+    hasClientCertificate: release.isOn(database.ssl) || release.isOn(POSTGRES.ssl),
+    isOnMainServer: [POSTGRES, MIGRATIONS.psql]
+      .map(addressOf)
+      .some((main) => main.host === host && main.port === port),
+  };
+}
+
+export const registry: Component = {
+  ...subchart(REGISTRY),
+  title: 'the registry',
+  globals: [GLOBAL_REGISTRY],
+  isOn: (release) => release.isOn(REGISTRY.enabled),
+  fields: {},
+  configure({ instance, values }) {
+    for (const key of [GLOBAL_REGISTRY.enabled, REGISTRY.enabled])
+      values.set(key, instance.spec.domains?.registry !== undefined, 'domains.registry');
+  },
+  images: () => [REGISTRY.image.repository],
+  resources: REGISTRY.resources,
+  autoscaler: { field: 'registry', bounds: REGISTRY.hpa, preferred: undefined },
+  route: routeOf('registry', HOSTS.registry.name, REGISTRY, {
+    'proxy-body-size': REGISTRY.ingress.proxyBodySize,
+    'proxy-read-timeout': REGISTRY.ingress.proxyReadTimeout,
+    'proxy-request-buffering': REGISTRY.ingress.proxyBuffering,
+    'proxy-buffering': REGISTRY.ingress.proxyBuffering,
+  }),
+  listeners(release) {
+    const ports = [release.number(REGISTRY.service.internalPort)];
+    return [
+      { ports, for: 'railsServices' },
+      { ports, for: 'users' },
+    ];
+  },
+  peers: (release) => [
+    'objectStorage',
+    ...when<Peer>(release.isOn(GLOBAL_REGISTRY.notifications.endpoints), 'workhorse'),
+    ...when<Peer>(
+      release.isOn(REGISTRY.redis.cache.enabled) || release.isOn(REGISTRY.redis.rateLimiting.enabled),
+      'redis',
+    ),
+    ...when<Peer>(registryDatabaseIn(release) !== undefined, 'registryDatabase'),
+    ...toGeoSites(release),
+  ],
+  metrics: [scraped(REGISTRY.debug.addr.port, REGISTRY.metrics)],
+  volumes: [],
+  secrets: () => [
+    generated(
+      'registry-secret',
+      ['registry-auth.crt', 'registry-auth.key'],
+      GLOBAL_REGISTRY.certificate,
+      'registry tokens',
+    ),
+    generated('registry-httpsecret', ['secret'], GLOBAL_REGISTRY.httpSecret, 'registry uploads'),
+    generated(
+      'registry-notification',
+      ['secret'],
+      GLOBAL_REGISTRY.notificationSecret,
+      'registry notifications',
+    ),
+  ],
+};

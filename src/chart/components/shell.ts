@@ -1,0 +1,57 @@
+import type { Component } from '../component';
+import { implied, keysAt, listed, plain, secretReference } from '../key';
+import { bounds, generated, image, podKeys, requests, subchart, toGeoSites } from './common';
+
+export const SHELL = keysAt('gitlab.gitlab-shell', {
+  ...podKeys('gitlab-shell'),
+  ...requests(0, '6M'),
+  ...bounds(2),
+  enabled: listed(true),
+  image: image('gitlab-shell'),
+  service: { type: listed('ClusterIP'), internalPort: listed(2222), nodePort: plain, annotations: plain },
+  gatewayRoute: plain.inCharts('>=9.9').with({ enabled: plain }),
+});
+
+export const SSH = keysAt('global.shell', {
+  port: implied(22),
+  authToken: secretReference('secret'),
+  hostKeys: { secret: plain },
+});
+
+export const SHELL_TOKEN = generated('gitlab-shell-secret', ['secret'], SSH.authToken, 'GitLab Shell');
+
+export const HOST_KEYS = generated(
+  'gitlab-shell-host-keys',
+  ['ecdsa', 'ed25519', 'rsa'].flatMap((type) => [`ssh_host_${type}_key`, `ssh_host_${type}_key.pub`]),
+  SSH.hostKeys,
+  "the SSH server's identity",
+);
+
+export const shell: Component = {
+  ...subchart(SHELL),
+  title: 'GitLab Shell',
+  globals: [SSH],
+  isOn: (release) => release.isOn(SHELL.enabled),
+  fields: { 'ssh.port': SSH.port, 'ssh.annotations': SHELL.service.annotations },
+  configure({ instance, values }) {
+    const { service, port } = instance.spec.ssh;
+    values.set(SHELL.service.type, service, 'ssh.service', 'domains.ssh');
+    if (service === 'NodePort') values.set(SHELL.service.nodePort, port, 'ssh.port', 'ssh.service');
+  },
+  images: () => [SHELL.image.repository],
+  resources: SHELL.resources,
+  autoscaler: { field: 'shell', bounds: SHELL, preferred: undefined },
+  route: undefined,
+  listeners: (release) => [
+    {
+      ports: [release.number(SHELL.service.internalPort)],
+      for: release.text(SHELL.service.type) === 'ClusterIP' ? 'users' : 'anyone',
+    },
+  ],
+  // A Geo secondary's Shell passes Git over SSH on to the primary.
+  peers: (release) => ['workhorse', 'git', ...toGeoSites(release)],
+  // Its metrics need another SSH daemon, and their port would join the public Service.
+  metrics: [],
+  volumes: [],
+  secrets: () => [HOST_KEYS, SHELL_TOKEN],
+};

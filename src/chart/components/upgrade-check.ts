@@ -1,0 +1,20 @@
+import type { Component } from '../component';
+import { keysAt, listed, plain } from '../key';
+import { nothingToConfigure, when } from './common';
+import { hook } from './hook';
+
+export const UPGRADE_CHECK = keysAt('upgradeCheck', { enabled: listed(true), tolerations: plain });
+
+export const upgradeCheck: Component = {
+  ...hook(UPGRADE_CHECK),
+  title: 'the upgrade check',
+  globals: [],
+  isOn: (release) => release.isOn(UPGRADE_CHECK.enabled),
+  fields: {},
+  configure: nothingToConfigure,
+  // Its pod names no account.
+  serviceAccounts: (release) => when(release.isOn(UPGRADE_CHECK.enabled), 'default'),
+  images: () => [],
+  peers: () => [],
+  secrets: () => [],
+};
