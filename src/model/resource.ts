@@ -59,6 +59,8 @@ export interface Resource {
   /** For a Secret that something else adds to: its data is written once, and not put back. */
   readonly createOnly?: boolean;
   readonly readiness?: Readiness;
+  /** Its layer is ready whatever its own status says. */
+  readonly unawaited?: boolean;
   /** For one of the user's `objects`: its key there, and whether it is in a namespace other than the instance's. */
   readonly own?: { readonly key: string; readonly isElsewhere: boolean };
   /** The Secret that this object writes once. It stays ready if that is deleted, so the layer looks for both. */

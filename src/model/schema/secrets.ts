@@ -50,6 +50,6 @@ export const secrets = z.strictObject({
   ),
   copyToStore: optional(
     z.boolean(),
-    'Copy the Rails keys and SSH host keys that the chart generates into `store`, never over an earlier copy. Default: false.',
+    "Whether the generated Rails keys and SSH host keys are copied into `store`, never over an earlier copy. `true` gives each entry its Secret's name, for another instance to fetch. Default: copied, to entries that are named after the instance.",
   ),
 });

@@ -14,7 +14,7 @@ import {
   type UserSecret,
 } from '../../model/secret-needs';
 import { copiesToStore } from './push';
-import { IS_READY, namedStore, sameNamespaceStore, type Store } from './stores';
+import { IS_READY, namedStore, readFrom, sameNamespaceStore, type Store } from './stores';
 
 /** Secrets through the External Secrets Operator, from a named store or from the instance's own namespace. */
 export function externalSecrets(draft: Draft, needs: readonly SecretNeed[], values: FinalValues): Resource[] {
@@ -31,7 +31,7 @@ export function externalSecrets(draft: Draft, needs: readonly SecretNeed[], valu
     ...local.resources,
     ...documents.map((need) => composition(draft, storeOf(need.from) ?? local.store, need)),
     ...ours.filter((need) => need.recipe === 'password').flatMap((need) => generatedOnce(draft, need)),
-    ...(named ? copiesToStore(draft, named, values) : []),
+    ...(named ? copiesToStore(draft, named, values, toDeliver.map(({ name }) => name)) : []),
   ];
 }
 
@@ -42,13 +42,6 @@ const externalSecret = (draft: Draft, name: string, spec: ExternalSecretSpec): R
   manifest: manifestOf(ExternalSecret, { metadata: draft.metadata(name), spec }),
   placement: 'secrets',
   readiness: IS_READY,
-});
-
-/** Reads a Secret whole: stores differ in what a dot in a single key, as in `bucket.lfs`, means. */
-const readFrom = ({ kind, name, keyPrefix }: Store, secret: string) => ({
-  refreshInterval: '1h',
-  secretStoreRef: { kind, name },
-  dataFrom: [{ extract: { key: `${keyPrefix}${secret}` } }],
 });
 
 /** Named after the instance as well, because instances that share a namespace may name the same Secret. */

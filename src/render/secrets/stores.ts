@@ -19,6 +19,13 @@ export function namedStore(instance: Instance): Store | undefined {
   return name === undefined ? undefined : { kind, name, keyPrefix: expandPlaceholders(keyPrefix, instance) };
 }
 
+/** Reads a Secret whole: stores differ in what a dot in a single key, as in `bucket.lfs`, means. */
+export const readFrom = ({ kind, name, keyPrefix }: Store, secret: string) => ({
+  refreshInterval: '1h',
+  secretStoreRef: { kind, name },
+  dataFrom: [{ extract: { key: `${keyPrefix}${secret}` } }],
+});
+
 /** A store that can read the named Secrets of the instance's namespace, and nothing else. */
 export function sameNamespaceStore(draft: Draft, secrets: string[]): { store: Store; resources: Resource[] } {
   const metadata = draft.metadata(`${draft.instance.name}-secret-reader`);

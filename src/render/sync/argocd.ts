@@ -54,6 +54,7 @@ export const argocd: SyncTarget = {
     },
     // Argo CD has no annotation for it, so the layer's Application sees to it.
     createOnly: {},
+    unawaited: { 'argocd.argoproj.io/ignore-healthcheck': 'true' },
   },
   prepare(draft) {
     // Argo CD runs upgrade hooks on the first sync too, and this one then fails. The guard stands in for it.

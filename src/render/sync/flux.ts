@@ -18,6 +18,8 @@ export const flux: SyncTarget = {
     all: { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' },
     retained: { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' },
     createOnly: { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' },
+    // A layer waits only for the health checks that it lists.
+    unawaited: {},
   },
   prepare(draft) {
     checkEntryNames(draft, flux.title);

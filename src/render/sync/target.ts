@@ -77,7 +77,7 @@ export interface Objection {
 export interface SyncTarget {
   readonly title: string;
   /** The annotations of every object, and the further ones of an object with each of these flags. */
-  readonly annotations: Readonly<Record<'all' | 'retained' | 'createOnly', Readonly<Record<string, string>>>>;
+  readonly annotations: Readonly<Record<'all' | 'retained' | 'createOnly' | 'unawaited', Readonly<Record<string, string>>>>;
   /** Adds the chart values that this tool needs, and reports the fields that it cannot honour. */
   readonly prepare: Part;
   /** Installs the GitLab chart with the tool's own Helm. */
@@ -138,12 +138,13 @@ export const outlivesItsEntry = (layer: LayerName): boolean => layer === 'backen
 /** No label here may ever change: a backend's operator may turn labels into selectors. */
 export function stamped(resource: Resource, target: SyncTarget): Resource {
   const { metadata } = resource.manifest;
-  const { all, retained, createOnly } = target.annotations;
+  const { all, retained, createOnly, unawaited } = target.annotations;
   const merged = {
     ...metadata.annotations,
     ...all,
     ...(resource.retained && retained),
     ...(resource.createOnly && createOnly),
+    ...(resource.unawaited && unawaited),
   };
   const annotations = Object.keys(merged).length > 0 ? merged : undefined;
   const labels = { ...metadata.labels, 'app.kubernetes.io/managed-by': 'gitlab-fleet' };

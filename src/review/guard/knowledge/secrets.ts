@@ -1,6 +1,7 @@
 import { STORAGE } from '../../../backends';
 import { GENERATED_SUFFIXES } from '../../../render/secrets/chart-secrets';
-import { IRREPLACEABLE } from '../../../render/secrets/irreplaceable';
+import { IRREPLACEABLE, KEY_FIELDS } from '../../../render/secrets/irreplaceable';
+import { storedName } from '../../../render/secrets/push';
 import { hasHiddenPart } from '../../../model/hidden';
 import { getIn, textAt } from '../../../model/json';
 import {
@@ -17,6 +18,7 @@ import {
   type Test,
   warns,
 } from '../accounting/entries';
+import { LAST_HOME } from '../rules/keys';
 import { unknownIn } from './concerns';
 
 /** The Secret that an object is, or writes. */
@@ -123,12 +125,29 @@ const OTHER_SOURCE = {
   fields: ['secrets.local'],
 };
 
+/** It only shows what the store holds. */
+const readsBack: Test = ({ old, next, facts: [, { name = '' }] }) =>
+  KEY_FIELDS.some((field) =>
+    [old, next].every((object) => object === undefined || secretOf(object) === storedName({ name }, field)),
+  );
+
+/** Where the baseline's facts do not list the homes of the keys, its objects still show them. */
+const wasLastHome: Test = ({ old, goes, facts }) => {
+  const [before, after] = facts;
+  const secret = textAt(old, 'spec.selector.secret.name') ?? secretOf(old);
+  const names = { railsSecret: before.railsSecret, hostKeysSecret: usualHostKeys(facts) };
+  const isHomeless = KEY_FIELDS.some((field) => secret === names[field] && after.keyHomes?.[field].length === 0);
+  return goes && before.keyHomes === undefined && isHomeless;
+};
+
 const KEYS = unknownIn('keys', 'whether a Secret that the data needs is kept');
 
 /** The objects that deliver Secrets. */
 export const SECRETS: readonly Entry[] = [
   harmless('Secret.sops'),
   ruled('Secret.metadata.annotations.*/sealed'),
+  harmless('ExternalSecret', readsBack),
+  blocks(LAST_HOME, '{Secret,ExternalSecret,PushSecret}', wasLastHome),
   harmless('ExternalSecret.spec.refreshInterval', (found) => !writesRailsKeys(found)),
   blocks(RAILS_KEYS, '{Secret,ExternalSecret}', writesRailsKeys),
   warns(HOST_KEYS, '{Secret,ExternalSecret}', (found) => comes(found) && writesHostKeys(found)),
@@ -143,6 +162,7 @@ export const SECRETS: readonly Entry[] = [
   harmless('{Secret,ExternalSecret,SecretStore,Password}', goes),
   harmless('PushSecret', comesOrGoes),
   harmless('PushSecret.spec.refreshInterval'),
+  ruled('PushSecret.spec.selector.secret.name'),
   blocks(KEYS, 'PushSecret'),
   harmless(
     'ExternalSecret.spec.target.{creationPolicy,deletionPolicy}',

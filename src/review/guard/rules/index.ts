@@ -7,6 +7,7 @@ import { about, type Finding } from '../finding';
 import { backendVersionRules } from './backend-versions';
 import { backendRules } from './backends';
 import { bucketRules, connectionRules, endpointRules, registryDocumentRules } from './buckets';
+import { keyHomeRules, keysImageRules } from './keys';
 import { deliveryRules, retirementRules } from './lifecycle';
 import { networkRules } from './network';
 import { releaseRules, valuesFileRules } from './release';
@@ -30,6 +31,8 @@ export const findingsBetween = (before: Facts, after: Facts, map?: VersionMap): 
     ...registryDocumentRules(before, after),
     ...endpointRules(before, after),
     ...deliveryRules(before, after),
+    ...keyHomeRules(before, after),
+    ...keysImageRules(before, after),
     ...networkRules(before, after),
     ...valuesFileRules(before.valuesFiles?.join('+'), after.valuesFiles?.join('+')),
   ]);
@@ -39,6 +42,7 @@ export const findingsOnAdopting = (live: ReleaseFacts, after: Facts, map?: Versi
   about(idOf(after), [
     ...versionRules(live, after, map),
     ...releaseRules(live, after),
+    ...keysImageRules(live, after),
     ...serverRules('postgres', live, after),
     ...serverRules('redis', live, after),
     ...otherDatabaseRules(live, after),

@@ -71,20 +71,10 @@ const HOST_KEYS = {
   fields: ['secrets.hostKeysSecret'],
 };
 
-const KEYS_IMAGE = {
-  rule: 'rails-keys-image',
-  harm: "the chart reads the Rails keys with this image's yq, and replaces them if that program is missing or is another",
-  fix: "Use GitLab's own kubectl image, or a copy of it.",
-};
-
-/** A mirror keeps the end of the name. */
-const isForeignKubectl: Test = ({ after }) => typeof after === 'string' && !after.endsWith('/cng/kubectl');
-
 /** The keys, and the volumes of anything else. */
 export const OTHER_DATA: readonly Entry[] = [
   ruled('global.railsSecrets.secret'),
   blocks(unknownIn('keys', 'the keys that open the database'), '{global.railsSecrets,shared-secrets.env}'),
-  blocks(KEYS_IMAGE, 'global.kubectl.image.repository', isForeignKubectl),
   harmless('global.shell.hostKeys.secret', ({ before, after, facts }) =>
     [before, after].every((name) => name === undefined || name === usualHostKeys(facts)),
   ),
