@@ -11,17 +11,25 @@ import { isEncrypted, type PlainSecret, readSecrets } from '../repo/seal/input';
 import { slotsOf } from '../repo/seal/slots';
 import { findMember, UsageError } from './context';
 import { print, printJson } from './print';
+import { howToSealKeys, newKeysFor } from './secrets-keys';
+
+export interface SealOptions {
+  readonly from?: readonly string[];
+  readonly newKeys?: boolean;
+  readonly format: string;
+}
 
 const usesSops = ({ spec }: Instance) => spec.secrets.provider === 'sops';
 
 export async function sealFleet(
   fleet: LoadedFleet,
   wanted: string | undefined,
-  from: readonly string[],
-  format: string,
+  { from = [], newKeys, format }: SealOptions,
 ): Promise<void> {
   const all = fleet.members.map(({ instance }) => instance).filter(usesSops);
-  const named = wanted === undefined ? undefined : findMember(fleet, wanted).instance;
+  const member = wanted === undefined ? undefined : findMember(fleet, wanted);
+  const named = member?.instance;
+  if (newKeys && !member) throw new UsageError('--new-keys needs the name of an instance that has never run');
   if (named ? !usesSops(named) : all.length === 0) {
     const who = named ? `${named.id} does not use` : 'No instance uses';
     throw new Refusal(`${who} SOPS, so there is nothing to seal. Set secrets.provider to sops.`);
@@ -30,9 +38,11 @@ export async function sealFleet(
   const diagnostics = new Diagnostics();
   const given: PlainSecret[] = [];
   for (const file of from) given.push(...(await readGiven(fleet.root, file, diagnostics)));
-  const outcomes = seal(fleet.root, slotsOf(named ? [named] : all, all), given, diagnostics);
+  const slots = slotsOf(named ? [named] : all, all);
+  if (newKeys && member) given.push(...newKeysFor(member, slots));
+  const outcomes = seal(fleet.root, slots, given, diagnostics);
   if (format === 'json') printJson(outcomes);
-  else print(summary(outcomes));
+  else print([summary(outcomes), ...howToSealKeys(slots, outcomes)].join('\n'));
 }
 
 async function readGiven(root: string, file: string, diagnostics: Diagnostics): Promise<PlainSecret[]> {

@@ -54,12 +54,15 @@ export const readTree = (folder) =>
       .map((path) => [relative(folder, path), readFileSync(path, 'utf8')]),
   );
 
+/** `init` leaves a private key there, which must not be in the real home folder. */
+export const CONFIG_HOME = tempFolder();
+
 /** Runs a program. One that is not installed throws. */
 export function run(program, args, { env = {}, ...options } = {}) {
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     maxBuffer: Infinity,
-    env: { ...process.env, GITLAB_FLEET_BASE: undefined, ...env },
+    env: { ...process.env, GITLAB_FLEET_BASE: undefined, XDG_CONFIG_HOME: CONFIG_HOME, ...env },
     ...options,
   });
   if (error) throw error;

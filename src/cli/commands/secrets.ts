@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { formatOption, INSTANCE_HELP, openFleet, selectMembers } from '../context';
 import { printAccounts, printSkeletons } from '../secrets-list';
-import { sealFleet } from '../secrets-seal';
+import { sealFleet, type SealOptions } from '../secrets-seal';
 
 const LIST_EXAMPLES = `
 Examples:
@@ -14,6 +14,7 @@ A key that is not given keeps its sealed value. Without --from, the documents ar
 Examples:
   gitlab-fleet secrets seal acme --from ~/acme-secrets.yaml
   kubectl -n acme get secret acme-storage -o yaml | gitlab-fleet secrets seal acme --from -
+  gitlab-fleet secrets seal acme --new-keys
   gitlab-fleet secrets seal`;
 
 export function register(program: Command): void {
@@ -48,9 +49,10 @@ export function register(program: Command): void {
       'Kubernetes Secrets, plain or encrypted by SOPS; - is stdin; may be repeated',
       (file: string, earlier?: string[]) => [...(earlier ?? []), file],
     )
+    .option('--new-keys', 'make the Rails keys and SSH host keys of an instance that has never run')
     .addOption(formatOption())
     .addHelpText('after', SEAL_EXAMPLES)
-    .action((wanted: string | undefined, options: { from?: string[]; format: string }, command: Command) =>
-      sealFleet(open(command), wanted, options.from ?? [], options.format),
+    .action((wanted: string | undefined, options: SealOptions, command: Command) =>
+      sealFleet(open(command), wanted, options),
     );
 }

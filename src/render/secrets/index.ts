@@ -6,6 +6,7 @@ import { type ComposedSecret, isKeyless, type SecretNeed } from '../../model/sec
 import { suppliedKeys } from './irreplaceable';
 import { needsOf } from './listed';
 import { SECRETS_PROVIDERS } from './providers';
+import { sealedKeys } from './sealed-keys';
 import { checkOneWriter } from './written';
 
 /** The parts that follow from `spec.secrets`. */
@@ -17,6 +18,7 @@ export function provideSecrets(
   values: FinalValues,
   own: readonly Resource[],
 ): { needs: SecretNeed[]; resources: Resource[] } {
+  draft.secrets.push(...sealedKeys(draft.instance, values));
   const needs = needsOf(draft, values, own);
   const provided = SECRETS_PROVIDERS[draft.instance.spec.secrets.provider](draft, needs, values);
   const resources = [...provided, ...needs.filter(isKeyless).map((need) => plain(draft, need))];

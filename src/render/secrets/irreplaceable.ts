@@ -1,4 +1,5 @@
 import type { Draft } from '../../model/draft';
+import type { UserSecret } from '../../model/secret-needs';
 
 export const HOST_KEY_TYPES = ['ecdsa', 'ed25519', 'rsa'] as const;
 
@@ -27,17 +28,19 @@ export type KeyField = (typeof KEY_FIELDS)[number];
 export const GIVE_KEYS_A_HOME =
   'Set backup.recipient with backups on, let the keys be copied to a secrets.store, or seal them under SOPS.';
 
+/** What a Secret of the user's must hold. The SSH server offers whichever types of key it finds. */
+export function keysIn(field: KeyField, name: string): Omit<UserSecret, 'delivered'> {
+  const { keys, usedBy } = IRREPLACEABLE[field];
+  const asked = field === 'railsSecret' ? { keys } : { keys: [], optionalKeys: keys };
+  return { madeBy: 'user', name, ...asked, usedBy, field: `secrets.${field}` };
+}
+
 /** Hands the user's own Rails keys and host keys to the chart, which otherwise generates them. */
 export function suppliedKeys(draft: Draft): void {
-  const { railsSecret, hostKeysSecret } = IRREPLACEABLE;
-  draft.values.copy(railsSecret.value, 'secrets.railsSecret');
-  draft.needUserSecret('secrets.railsSecret', railsSecret.keys, railsSecret.usedBy);
-
-  const field = 'secrets.hostKeysSecret';
-  const name = draft.instance.spec.secrets.hostKeysSecret;
-  if (name === undefined) return;
-  draft.values.copy(hostKeysSecret.value, field);
-  // The server offers whichever types of key it finds.
-  const { keys: optionalKeys, usedBy } = hostKeysSecret;
-  draft.secrets.push({ madeBy: 'user', name, keys: [], optionalKeys, usedBy, field, delivered: true });
+  for (const field of KEY_FIELDS) {
+    const name = draft.instance.spec.secrets[field];
+    if (name === undefined) continue;
+    draft.values.copy(IRREPLACEABLE[field].value, `secrets.${field}`);
+    draft.secrets.push({ ...keysIn(field, name), delivered: true });
+  }
 }

@@ -19,6 +19,9 @@ export interface CiChoice {
 
 export const FIRST_INSTANCE = 'instances/sandbox.yaml';
 
+/** An instance has one of these. The other profiles only give sizes, and are listed after one. */
+const MAIN_PROFILES = ['development', 'staging', 'production'].map((name) => `profiles/${name}.yaml`);
+
 const SCHEMA_LINE = '# yaml-language-server: $schema=../node_modules/gitlab-fleet/schemas/documents.json\n';
 
 const shipped = (path: string): string => readFileSync(join(PACKAGE_ROOT, path), 'utf8');
@@ -40,6 +43,14 @@ export function newFiles({ ci, distBy }: CiChoice): Record<string, string> {
     ...Object.fromEntries(CI_SCRIPTS.map((path) => [path, shipped(`templates/${path}`)])),
   };
 }
+
+/** The profiles among `files`, naming the certificate to which backups encrypt the keys. */
+export const withRecipient = (files: Record<string, string>, certificate: string): [string, string][] =>
+  MAIN_PROFILES.map((path) => {
+    const profile = parseDocument(files[path] ?? '');
+    profile.setIn(['spec', 'defaults', 'backup', 'recipient'], certificate);
+    return [path, profile.toString({ lineWidth: 0 })];
+  });
 
 /** Written only where there is none, since a repository often begins with a README. */
 export const optionalFiles = (): Record<string, string> => ({

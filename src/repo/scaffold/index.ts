@@ -1,9 +1,10 @@
-import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../model/diagnostics';
 import { ancestorsOf } from '../dist';
 import { editFiles } from '../edit/files';
-import { type CiChoice, gitRules, newFiles, optionalFiles } from './files';
+import { newBackupKey, savePrivateKey } from './backup-key';
+import { type CiChoice, gitRules, newFiles, optionalFiles, withRecipient } from './files';
 import { completed, objectionTo, parseManifest, sourceIn } from './manifest';
 import { PACKAGE, packSelf, TARBALL } from './package';
 
@@ -21,6 +22,8 @@ export interface Scaffolded {
   readonly extended: readonly string[];
   /** Where package.json installs gitlab-fleet from. */
   readonly source: string;
+  /** Where the private half of `backup.recipient` is. */
+  readonly privateKeyFile: string;
 }
 
 /** Makes `folder` a fleet: all of it or, where something is in the way, none. */
@@ -38,7 +41,8 @@ export function scaffold(folder: string, options: ScaffoldOptions): Scaffolded {
       : parseManifest(manifestText);
   const vendors = manifestText === undefined && options.from === undefined;
 
-  const files = new Map<string, string | Buffer>(Object.entries(newFiles(options)));
+  const texts = newFiles(options);
+  const files = new Map<string, string | Buffer>(Object.entries(texts));
   for (const [path, text] of Object.entries(optionalFiles()))
     if (obstacleTo(folder, path) === undefined) files.set(path, text);
   files.set(MANIFEST, completed(manifest, manifestText?.match(/^[ \t]+/m)?.[0]));
@@ -55,18 +59,24 @@ export function scaffold(folder: string, options: ScaffoldOptions): Scaffolded {
     );
   }
 
+  const key = newBackupKey(folder);
+  for (const [path, text] of withRecipient(texts, key.certificate)) files.set(path, text);
   if (vendors) files.set(VENDORED, packSelf());
   for (const [path, bytes] of present)
     if (bytes.equals(Buffer.from(files.get(path) ?? ''))) files.delete(path);
-  editFiles(
-    folder,
-    Array.from(files, ([file, content]) => ({ file, content })),
-    (file) => present.get(file),
-  );
+  // A certificate must never be there without its private key.
+  savePrivateKey(key);
+  try {
+    editFiles(folder, Array.from(files, ([file, content]) => ({ file, content })), (file) => present.get(file));
+  } catch (error) {
+    rmSync(key.file);
+    throw error;
+  }
   return {
     created,
     extended: [...present.keys()].filter((path) => files.has(path)),
     source: sourceIn(manifest, PACKAGE.name) ?? '',
+    privateKeyFile: key.file,
   };
 }
 

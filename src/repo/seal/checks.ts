@@ -6,41 +6,30 @@ import { nearest } from '../../model/suggest';
 import { targetOf } from '../../render/sync';
 import { parseYaml } from '../yaml/parse';
 import type { Content, PlainSecret } from './input';
+import { RAILS_KEYS } from './new-keys';
 import type { Slot } from './slots';
 
 // Sealing is the only time that we see the values, and so the only chance to refuse one that would not work.
 
 const LARGEST_SECRET = 2 ** 20;
 
-/** The chart's hook invents whichever of these it does not find. */
-const RAILS_KEYS = [
-  'secret_key_base',
-  'otp_key_base',
-  'db_key_base',
-  'encrypted_settings_key_base',
-  'openid_connect_signing_key',
-  'active_record_encryption_primary_key',
-  'active_record_encryption_deterministic_key',
-  'active_record_encryption_key_derivation_salt',
-];
-
 /**
- * Keys are committed in the clear, and `{secretKey: abc,TAIL}` makes one of the end of a value. So a blank may only
- * stand for a key that is asked for, or that has a value already. Returns whether all of them do.
+ * Keys are committed in the clear, and `{secretKey: abc,TAIL}` makes one of the end of a value. So a doubtful key
+ * must be one that is asked for, or that has a value already. Returns whether all of them are.
  */
-export function checkBlanks(
+export function checkDoubtful(
   { need }: Slot,
-  { blanks }: PlainSecret,
+  { doubtful }: PlainSecret,
   previous: Content | undefined,
   diagnostics: Diagnostics,
 ): boolean {
   const asked = [...need.keys, ...optionalKeysOf(need)];
-  const strays = [...blanks].filter(([key]) => !asked.includes(key) && !previous?.data.get(key)?.length);
-  for (const [, place] of strays)
+  const strays = [...doubtful].filter(([key]) => !asked.includes(key) && !previous?.data.get(key)?.length);
+  for (const [, { place, isBlank }] of strays)
     diagnostics.error(
       place,
-      'has a key with no value',
-      'If a comma has cut a value in two, put that value in quotes. Otherwise fill the key in, or leave it out.',
+      isBlank ? 'has a key with no value' : 'has a key that nothing asks for, after a value with no quotes',
+      `If a comma has cut a value in two, put that value in quotes. Otherwise ${isBlank ? 'fill the key in, or leave it out' : 'quote the value before the key'}.`,
     );
   return strays.length === 0;
 }
@@ -93,7 +82,7 @@ export function checkContent(
     for (const { message, fix } of flaws) refuse(message, fix);
   }
 
-  if (need.name === instance.spec.secrets.railsSecret)
+  if (slot.holds === 'railsSecret')
     checkRailsKeys(slot, text('secrets.yml'), place, diagnostics);
 }
 
@@ -104,7 +93,7 @@ function checkRailsKeys(
   diagnostics: Diagnostics,
 ): void {
   const [document] = parseYaml('secrets.yml', text, new Diagnostics());
-  const absent = RAILS_KEYS.filter((key) => !getIn(document?.data, ['production', key]));
+  const absent = Object.keys(RAILS_KEYS).filter((key) => !getIn(document?.data, ['production', key]));
   if (absent.length === 0) return;
   const message = `the secrets.yml of ${need.name} has no ${absent.join(', ')} under production`;
   if (targetOf(instance.cluster).mayDropAddedKeys)

@@ -1,10 +1,12 @@
-import { type Diagnostics, type Place, wholeFile } from '../../model/diagnostics';
+import { isDeepStrictEqual } from 'node:util';
+import { type Diagnostics, type Location, type Place, wholeFile } from '../../model/diagnostics';
 import { getIn, isMap, type JsonMap, keysOf, type Path, textAt } from '../../model/json';
 import { objectName, secretKey } from '../../model/schema/common';
 import { suggest } from '../../model/suggest';
 import type { RawDocument } from '../../model/validate';
 import { parseYaml } from '../yaml/parse';
 import { decrypt } from './sops';
+import { checkSwallowed, VALUE_FIELDS } from './swallowed';
 
 /** What a Secret holds. It exists only in memory, and no message may quote it. */
 export interface Content {
@@ -16,8 +18,10 @@ export interface PlainSecret extends Content {
   readonly name: string;
   readonly namespace?: string;
   readonly place: Place;
-  /** Where each key with no value stands. One with `""` has a value. */
-  readonly blanks: ReadonlyMap<string, Place>;
+  /** The keys that may be the end of another's value: those with none (`""` is one), and those after a bare comma. */
+  readonly doubtful: ReadonlyMap<string, { readonly place: Place; readonly isBlank: boolean }>;
+  /** Made up just now, so it must replace nothing. */
+  readonly isNew?: boolean;
 }
 
 export const isEncrypted = (text: string): boolean => text.includes('ENC[AES256_GCM,');
@@ -33,7 +37,10 @@ export function readSecrets(
   const documents = parseYaml(file, isEncrypted(text) ? decrypt(root, file, text) : text, diagnostics);
   if (documents.length === 0 && diagnostics.errors.length === errorsBefore)
     diagnostics.error(wholeFile(file), 'there is no Secret in it', SKELETON_HINT);
-  return documents.flatMap((document) => readSecret(document, diagnostics) ?? []);
+  // Nobody typed what sops prints.
+  const isTyped = !isEncrypted(text) && documents.length > 0;
+  const tails = isTyped ? checkSwallowed(file, text, diagnostics) : [];
+  return documents.flatMap((document) => readSecret(document, tails, diagnostics) ?? []);
 }
 
 export const SKELETON_HINT = 'npx gitlab-fleet secrets list --skeleton prints the Secrets to fill in.';
@@ -43,6 +50,7 @@ const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
 function readSecret(
   { data: secret, source }: RawDocument,
+  tails: readonly Location[],
   diagnostics: Diagnostics,
 ): PlainSecret | undefined {
   const errorsBefore = diagnostics.errors.length;
@@ -72,8 +80,8 @@ function readSecret(
 
   // As in Kubernetes, stringData beats data.
   const data = new Map<string, Buffer>();
-  const blanks = new Map<string, Place>();
-  for (const field of ['data', 'stringData']) {
+  const doubtful = new Map<string, { place: Place; isBlank: boolean }>();
+  for (const field of VALUE_FIELDS) {
     const entries = secret[field] ?? {};
     if (!isMap(entries)) refuse([field], 'is not a map', 'Write each entry as "key: value", with the space.');
     for (const key of keysOf(entries)) {
@@ -81,7 +89,9 @@ function readSecret(
       const encoded = text?.replace(/\s/g, '') ?? '';
       // This leaves the key unnamed, since a slip may have put a value in it.
       const unnamed = { source: { locate: () => source.locate([field, key]) }, path: [field] };
-      if (isMap(entries) && entries[key] === null) blanks.set(key, unnamed);
+      const isBlank = isMap(entries) && entries[key] === null;
+      if (isBlank || tails.some((tail) => isDeepStrictEqual(tail, unnamed.source.locate())))
+        doubtful.set(key, { place: unnamed, isBlank });
       if (!secretKey.safeParse(key).success) {
         diagnostics.error(unnamed, 'has a key that is not valid', 'Use letters, digits, "-", "_" and ".".');
       } else if (text === undefined) {
@@ -109,7 +119,7 @@ function readSecret(
     type: textAt(secret, 'type'),
     data,
     place,
-    blanks,
+    doubtful,
   };
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { fixFor, problemOf } from '../../render/secrets/seal-problems';
 import { type Diagnostics, wholeFile } from '../../model/diagnostics';
 import { isComposed, typeOf, usernameIn } from '../../model/secret-needs';
-import { checkBlanks, checkContent, optionalKeysOf } from './checks';
+import { checkContent, checkDoubtful, optionalKeysOf } from './checks';
 import { type Content, type PlainSecret, readSecrets, SKELETON_HINT } from './input';
 import { type Slot, sourceFileOf } from './slots';
 
@@ -47,9 +47,14 @@ export class Planner {
     const given = this.given.get(file);
     if (!given && !isWanted && !this.problemOf(slot, slot.isSource)) return { slot, saved };
 
+    if (given?.isNew && saved !== undefined) {
+      const fix = 'Leave out --new-keys. If no database or backup has ever used these keys, delete the file first.';
+      this.diagnostics.error(wholeFile(file), 'is sealed already, and new keys would replace it', fix);
+      return undefined;
+    }
     const previous = this.open(slot);
     if (saved !== undefined && !previous) return undefined;
-    if (given && !checkBlanks(slot, given, previous, this.diagnostics)) return undefined;
+    if (given && !checkDoubtful(slot, given, previous, this.diagnostics)) return undefined;
     const content = merged(slot, previous, given) ?? (need.madeBy === 'fleet' ? generated(slot) : undefined);
     const place = given?.place ?? (previous ? wholeFile(file) : instance.tiers.place(need.field));
     if (!content) {

@@ -1,5 +1,7 @@
 import { render } from '../../render/render';
+import { KEY_FIELDS, type KeyField } from '../../render/secrets/irreplaceable';
 import { sealedPath } from '../../render/secrets/sealed-file';
+import { keysToSeal } from '../../render/secrets/sealed-keys';
 import { mustBeSealed, sealable } from '../../render/secrets/sops';
 import type { Diagnostics } from '../../model/diagnostics';
 import { type Instance } from '../../model/instance';
@@ -17,6 +19,8 @@ export interface Slot {
   readonly required: boolean;
   /** Documents are composed from it. */
   readonly isSource: boolean;
+  /** For the Rails keys and the SSH host keys: which of the two. */
+  readonly holds?: KeyField;
 }
 
 export const fileOf = (instance: Instance, secret: string): string =>
@@ -27,12 +31,15 @@ export const sourceFileOf = ({ instance, need }: Slot): string | undefined =>
 
 function slotsOfOne(instance: Instance): Slot[] {
   const { secrets, values } = render(instance);
-  return sealable(secrets, values).map((need) => ({
+  const keys = KEY_FIELDS.map((field) => keysToSeal(instance, values, field));
+  const unnamed = keys.filter(({ name }) => !secrets.some((need) => need.name === name));
+  return sealable([...secrets, ...unnamed], values).map((need) => ({
     file: fileOf(instance, need.name),
     instance,
     need,
     required: mustBeSealed(need),
     isSource: isSource(need, secrets),
+    holds: KEY_FIELDS.find((_, index) => keys[index]?.name === need.name),
   }));
 }
 

@@ -1,0 +1,18 @@
+// Under SOPS the keys can be sealed by the names that the chart gives them, with no field set.
+import type { FinalValues } from '../../model/chart-values';
+import type { Instance } from '../../model/instance';
+import type { UserSecret } from '../../model/secret-needs';
+import { nameInChart } from './chart-secrets';
+import { IRREPLACEABLE, KEY_FIELDS, type KeyField, keysIn } from './irreplaceable';
+import { sealedPath } from './sealed-file';
+
+/** The Secret from which the chart reads them, as one that may be sealed. */
+export const keysToSeal = ({ spec }: Instance, { values }: FinalValues, field: KeyField): UserSecret => ({
+  ...keysIn(field, nameInChart(IRREPLACEABLE[field], spec.helm.releaseName, values)),
+  delivered: false,
+});
+
+export const sealedKeys = (instance: Instance, values: FinalValues): UserSecret[] =>
+  KEY_FIELDS.map((field) => keysToSeal(instance, values, field)).filter(
+    ({ name }) => instance.spec.secrets.provider === 'sops' && instance.sealed?.has(sealedPath(instance, name)),
+  );
