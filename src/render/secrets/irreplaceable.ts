@@ -25,6 +25,9 @@ export const KEY_FIELDS = ['railsSecret', 'hostKeysSecret'] as const;
 
 export type KeyField = (typeof KEY_FIELDS)[number];
 
+export const titleOfKeys = (fields: readonly KeyField[]): string =>
+  fields.map((field) => IRREPLACEABLE[field].title).join(' and ');
+
 export const GIVE_KEYS_A_HOME =
   'Set backup.recipient with backups on, let the keys be copied to a secrets.store, or seal them under SOPS.';
 

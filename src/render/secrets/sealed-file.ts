@@ -91,7 +91,7 @@ function strictYaml(text: string): unknown {
 }
 
 /** A parser's message would quote the text, which may be a credential. */
-function parseQuietly(text: string, parse: (text: string) => unknown = strictYaml): unknown {
+export function parseQuietly(text: string, parse: (text: string) => unknown = strictYaml): unknown {
   try {
     return parse(text);
   } catch {

@@ -1,5 +1,5 @@
 import type { Facts } from '../../../model/facts';
-import { GIVE_KEYS_A_HOME, IRREPLACEABLE, KEY_FIELDS } from '../../../render/secrets/irreplaceable';
+import { GIVE_KEYS_A_HOME, KEY_FIELDS, titleOfKeys } from '../../../render/secrets/irreplaceable';
 import { changed, chartValue, type Observation } from '../finding';
 
 export const LAST_HOME = {
@@ -15,8 +15,7 @@ export function keyHomeRules(before: Facts, after: Facts): Observation[] {
   );
   if (lost.length === 0) return [];
   const { harm, ...concern } = LAST_HOME;
-  const keys = lost.map((field) => IRREPLACEABLE[field].title).join(' and ');
-  return [{ ...concern, severity: 'blocking', message: `${keys} lose their last home: ${harm}` }];
+  return [{ ...concern, severity: 'blocking', message: `${titleOfKeys(lost)} lose their last home: ${harm}` }];
 }
 
 const KEYS_IMAGE = {
