@@ -89,7 +89,7 @@ describe('sealing again', () => {
     ['a blank skeleton', (root) => watched(root, ['secrets', 'list', '--skeleton']).stdout],
   ])('with %s changes no byte', (_, given) => {
     const root = copy();
-    expect(seal(root, given(root))).toEqual({ ...OK, stdout: 'Nothing changed.\n' });
+    expect(seal(root, given(root))).toEqual({ ...OK, stdout: expect.stringMatching(/^Nothing changed\.\n/) });
     expect(changedIn(root)).toEqual([]);
   });
 

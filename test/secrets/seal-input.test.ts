@@ -43,6 +43,20 @@ test.each([
     ']CANARY',
     'CANARY: x',
   ].map((value) => [`${HEAD}stringData:\n  a: ${value}\n`, 'given.yaml:']),
+  ...[
+    ['&CANARY', 'begins with "&"'],
+    ['&CANARY rest', 'begins with "&"'],
+    ['#CANARY', 'has a "#"'],
+    ['abc #CANARY', 'has a "#"'],
+    ['! CANARY', 'begins with "!"'],
+    ['!!str', 'begins with "!"'],
+    ['~', 'is a word or sign'],
+    ['Null', 'is a word or sign'],
+    ['>-', 'begins with "|" or ">"'],
+  ].map(([value, slip]) => [`${HEAD}stringData:\n  a: ${value}\n  b: c\n`, `4:3: error: stringData: this value ${slip}`]),
+  [`${HEAD}data:\r\n  a:\t#CANARY\r\n`, 'data: this value has a "#"'],
+  [`${HEAD}stringData: {a: CANARY,}`, 'this value ends in ","'],
+  ['kind: List\nitems:\n- {kind: Secret, stringData: {a: &CANARY }}', 'begins with "&"'],
   [named(''), 'metadata.name: is missing'],
   [named('name: s3'), 's3 could be for default/blue/blue or default/red/red'],
   [
@@ -82,8 +96,21 @@ describe('a key with no value', () => {
     expect(errors.join()).not.toContain('CANARY');
   });
 
+  test.each(['abc,CANARY: x', 'abc, CANARY: x'])('nor may one with a value follow a bare comma: %s', (value) => {
+    const errors = errorsOn(`stringData: {accessKey: id, secretKey: ${value}}`);
+    expect(errors).toEqual([expect.stringContaining('has a key that nothing asks for')]);
+    expect(errors.join()).not.toContain('CANARY');
+  });
+
+  test.each([
+    `stringData:\n  accessKey: &id a#b\n  # A comment\n  secretKey: '&a #b' # Another\n  spare: *id`,
+    'stringData:\n  accessKey: id\n  region:\n  # A comment\n  secretKey: |\n    #abc\n',
+  ])('is not found in %j', (entries) => {
+    expect(errorsOn(entries)).toEqual([]);
+  });
+
   test('is not one that is given an empty text, as kubectl prints it', () => {
-    expect(errorsOn('stringData: {accessKey: id, secretKey: abc, spare: ""}')).toEqual([]);
+    expect(errorsOn('stringData: {accessKey: id, secretKey: "abc", spare: ""}')).toEqual([]);
   });
 
   test('may be one that the skeleton asks for', () => {
@@ -94,6 +121,7 @@ describe('a key with no value', () => {
 test.each([
   [['red', '--from', join(root, 'plain.yaml')], 1, "plaintext must not be in the fleet's folder"],
   [['red', '--from', join(root, 'absent.yaml')], 2, 'no such file'],
+  [['--new-keys'], 2, 'needs the name of an instance'],
   [['acme'], 1, 'default/acme/acme does not use SOPS'],
 ])('secrets seal is refused: %#', (args, status, message) => {
   expect(cli(root, ['secrets', 'seal', ...args])).toEqual({
