@@ -16,3 +16,4 @@ spec:
     credentialsSecret: sandbox-s3
     endpoint: http://minio.example.com:9000
     region: us-east-1
+  backup: { enabled: true }

@@ -52,6 +52,8 @@ const release = z.object({
   /** Where Helm keeps its record of the release, if not in the release's namespace. */
   storageNamespace: maybe,
   railsSecret: text,
+  /** The image with which the chart's hook reads and writes the Rails keys, where it is not GitLab's. */
+  keysImage: maybe,
   domains: group({ gitlab: maybe, registry: maybe, kas: maybe, pages: maybe, ssh: maybe }),
   gitaly: group({
     ...VOLUME,
@@ -126,6 +128,8 @@ export const factsSchema = group({
     /** Those that `secrets.local` lists, and those that the user's own objects write. */
     local: texts.optional(),
   }),
+  /** What keeps the Rails keys and the SSH host keys outside the cluster: `store`, `sealed`, `backups` or `own`. */
+  keyHomes: group({ railsSecret: texts, hostKeysSecret: texts }).optional(),
   modes: group({ postgres: mode, redis: mode, objectStorage: mode }),
   /** Absent for `DEFAULT_PROVIDER`. */
   storageProvider: maybe,

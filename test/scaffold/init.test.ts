@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
-import { cli, output, PROJECT, readTree, run, tempFolder, writeFiles } from '../support/folder';
+import { cli, CONFIG_HOME, output, PROJECT, readTree, run, tempFolder, writeFiles } from '../support/folder';
 
 const URL = 'git+https://git.example.com/gitlab-fleet.git';
 const manifest = (fields = {}) =>
@@ -52,6 +52,18 @@ describe('a new fleet', () => {
     }
   });
 
+  test('has a recipient whose private key is outside it, for its owner alone', () => {
+    const [key] = /\/.*\.key$/m.exec(result.stdout);
+    expect(dirname(key)).toBe(join(CONFIG_HOME, 'gitlab-fleet'));
+    expect(statSync(key).mode & 0o777).toBe(0o600);
+    expect(Object.values(files).join()).not.toContain('PRIVATE KEY');
+    for (const name of ['development', 'staging', 'production']) {
+      const cwd = tempFolder({ crt: parse(files[`profiles/${name}.yaml`]).spec.defaults.backup.recipient });
+      const input = output('openssl', ['cms', '-encrypt', '-binary', '-aes256', 'crt'], { cwd, input: 'keys' });
+      expect(output('openssl', ['cms', '-decrypt', '-inkey', key], { input })).toBe('keys');
+    }
+  });
+
   test('is left alone by a second run', () => {
     expect(init(folder)).toMatchObject({
       status: 1,
@@ -59,6 +71,30 @@ describe('a new fleet', () => {
     });
     expect(readTree(folder)).toEqual(files);
   });
+});
+
+test('a second fleet of the same name leaves the private key of the first as it is', () => {
+  const env = { XDG_CONFIG_HOME: tempFolder() };
+  const keysAfterInit = () => {
+    cli(tempFolder(), ['init', 'fleet', '--from', URL], { env });
+    return readTree(env.XDG_CONFIG_HOME);
+  };
+  const [first, both] = [keysAfterInit(), keysAfterInit()];
+  expect(both).toMatchObject(first);
+  expect(Object.keys(both)).toHaveLength(2);
+});
+
+test.each([
+  ['would be in the fleet', (folder) => ({ XDG_CONFIG_HOME: join(folder, '.config') }), 'could be committed'],
+  ['would be in a repository', () => ({ XDG_CONFIG_HOME: tempFolder({ '.git/HEAD': '' }) }), 'could be committed'],
+  ['cannot be made', () => ({ PATH: tempFolder() }), 'openssl could not make'],
+])('nothing is written if the private key %s', (_, envOf, message) => {
+  const folder = tempFolder();
+  expect(cli(folder, ['init', '--from', URL], { env: envOf(folder) })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(message),
+  });
+  expect(readTree(folder)).toEqual({});
 });
 
 test('the options choose the CI template', () => {

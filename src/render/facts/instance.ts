@@ -9,6 +9,7 @@ import { DEFAULT_PROVIDER } from '../../model/schema/object-storage';
 import { registryBucketIn, type SecretNeed } from '../../model/secret-needs';
 import { modeOf } from '../../model/settings';
 import { operatorsFor } from '../operators/catalog';
+import { keyHomesOf } from '../secrets/homes';
 import { namedStore } from '../secrets/stores';
 import { writtenByOwn } from '../secrets/written';
 import type { Release } from '../sync/target';
@@ -61,6 +62,7 @@ export function instanceFacts(
       extra: listed(spec.secrets.extra?.map(({ name }) => name)),
       local: listed([...(spec.secrets.local ?? []), ...writtenByOwn(resources).map(({ name }) => name)]),
     },
+    keyHomes: keyHomesOf(instance, emitted, resources, release.backups && !isSecondary(release)),
     modes: {
       postgres: modeOf(spec.postgres),
       redis: modeOf(spec.redis),
@@ -77,9 +79,9 @@ export function instanceFacts(
 const listed = (names: readonly string[] = []): string[] | undefined =>
   names.length > 0 ? [...new Set(names)].sort() : undefined;
 
-/** The stores, other than our own, that the final ExternalSecrets read, as `Kind/name` joined by `+`. */
+/** The stores, other than our own, from which the final ExternalSecrets deliver, as `Kind/name` joined by `+`. */
 function storesReadBy(resources: readonly Resource[]): string {
-  const manifests = resources.filter(({ own }) => !own).map(({ manifest }) => manifest);
+  const manifests = resources.filter(({ own, unawaited }) => !own && !unawaited).map(({ manifest }) => manifest);
   const stores = new Set(
     manifests.flatMap((manifest) => {
       const [kind = 'SecretStore', name] = ['kind', 'name'].map((key) =>

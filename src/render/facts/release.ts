@@ -88,6 +88,7 @@ export function releaseFacts(release: Release): ReleaseFacts {
     return stated === undefined ? !valuesFiles : isOn(stated, false);
   };
   const storageConnection = documentAt('global.appConfig.object_store.connection', 'connection');
+  const keysImage = isOn('shared-secrets.enabled', true) ? read('global.kubectl.image.repository') : undefined;
 
   return {
     chart,
@@ -97,6 +98,8 @@ export function releaseFacts(release: Release): ReleaseFacts {
     releaseNamespace: namespace,
     storageNamespace: storageNamespace === namespace ? undefined : storageNamespace,
     railsSecret: read('global.railsSecrets.secret') ?? `${name}-rails-secret`,
+    // A mirror keeps the end of the name.
+    keysImage: keysImage?.endsWith('/cng/kubectl') ? undefined : keysImage,
     domains: {
       gitlab: host('gitlab'),
       registry: isOn('registry.enabled', true) ? host('registry') : undefined,

@@ -7,6 +7,7 @@ import { isKeyless, isLocal, isSource, isUnread, type SecretNeed } from '../../m
 import { referencedSecrets } from './references';
 import { fixFor, problemOf } from './seal-problems';
 import { normalized, sealedPath } from './sealed-file';
+import { keysToSeal } from './sealed-keys';
 
 /** The Secrets that can be sealed. */
 export const sealable = (needs: readonly SecretNeed[], values: FinalValues): SecretNeed[] =>
@@ -28,7 +29,14 @@ export function sops(draft: Draft, needs: readonly SecretNeed[], values: FinalVa
     return [];
   }
   const all = sealable(needs, values);
-  if (sealed === BEFORE_SEALING) return all.map((need) => sealedSecret(draft, need, ''));
+  // The chart's hook adds keys to the Rails Secret, which each sync would take out again.
+  const railsKeys = keysToSeal(instance, values, 'railsSecret').name;
+  const sealedSecret = ({ name }: SecretNeed, ciphertext: string): Resource => {
+    const manifest = manifestOf(k8s.KubeSecret, { metadata: draft.metadata(name) });
+    // Retained databases need these, and so may another instance in the namespace.
+    return { manifest, ciphertext, placement: 'secrets', retained: true, createOnly: name === railsKeys };
+  };
+  if (sealed === BEFORE_SEALING) return all.map((need) => sealedSecret(need, ''));
   const lacksInput = all.some(
     (need) => need.madeBy === 'user' && mustBeSealed(need) && !sealed.has(sealedPath(instance, need.name)),
   );
@@ -46,14 +54,6 @@ export function sops(draft: Draft, needs: readonly SecretNeed[], values: FinalVa
         `secrets/${path} ${problem.message}`,
         fixFor(problem, need, instance, lacksInput),
       );
-    return sealedSecret(draft, need, isUsable ? (text ?? '') : '');
+    return sealedSecret(need, isUsable ? (text ?? '') : '');
   });
-}
-
-function sealedSecret(draft: Draft, { name }: SecretNeed, ciphertext: string): Resource {
-  const manifest = manifestOf(k8s.KubeSecret, { metadata: draft.metadata(name) });
-  // The chart's hook adds keys to the Rails Secret, which each sync would take out again.
-  const createOnly = name === draft.instance.spec.secrets.railsSecret;
-  // Retained databases need these, and so may another instance in the namespace.
-  return { manifest, ciphertext, placement: 'secrets', retained: true, createOnly };
 }

@@ -75,6 +75,7 @@ const HOST_KEYS = {
 export const OTHER_DATA: readonly Entry[] = [
   ruled('global.railsSecrets.secret'),
   blocks(unknownIn('keys', 'the keys that open the database'), '{global.railsSecrets,shared-secrets.env}'),
+  ruled('global.kubectl.image.repository', ({ facts: [, after] }) => after.keysImage !== undefined),
   harmless('global.shell.hostKeys.secret', ({ before, after, facts }) =>
     [before, after].every((name) => name === undefined || name === usualHostKeys(facts)),
   ),
