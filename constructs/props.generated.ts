@@ -752,7 +752,7 @@ type SecretsProps = {
   railsSecret?: string | undefined;
   /** Your own Secret with the SSH host keys. Default: the chart generates `<release>-gitlab-shell-host-keys`. */
   hostKeysSecret?: string | undefined;
-  /** Copy the Rails keys and SSH host keys that the chart generates into `store`, never over an earlier copy. Default: false. */
+  /** Whether the generated Rails keys and SSH host keys are copied into `store`, never over an earlier copy. `true` gives each entry its Secret's name, for another instance to fetch. Default: copied, to entries that are named after the instance. */
   copyToStore?: boolean | undefined;
 };
 

@@ -19,3 +19,4 @@ spec:
     region: eu-central-1
   secrets:
     provider: sops
+  backup: { enabled: true }

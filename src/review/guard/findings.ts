@@ -6,6 +6,7 @@ import type { Baseline, FactsPair } from './baseline';
 import { about, type Finding, type Observation } from './finding';
 import { recall } from './history';
 import { findingsBetween } from './rules';
+import { keysImageRules } from './rules/keys';
 import { removalRules, unreadableRules } from './rules/lifecycle';
 
 /** One `dist/` set against an earlier one. It takes no inputs, so a past merge can be judged as well. */
@@ -29,7 +30,8 @@ export function findingsIn(
   const memory = recall(pairs, baseline, map);
   const ofFacts = ({ id, before, after, problem }: FactsPair) => {
     if (problem !== undefined) return about(id, unreadableRules(problem));
-    if (!before || before === after?.facts) return [];
+    if (!before) return after ? about(id, keysImageRules(undefined, after.facts)) : [];
+    if (before === after?.facts) return [];
     if (after) return findingsBetween(before, after.facts, map);
     const successor = likenesses(before)
       .map((key) => successors.get(key))

@@ -41,6 +41,13 @@ gitaly:
   storages:
     - default
 gitlab: 18.11.13
+keyHomes:
+  hostKeysSecret:
+    - store
+    - backups
+  railsSecret:
+    - store
+    - backups
 modes:
   objectStorage: external
   postgres: managed

@@ -19,3 +19,4 @@ spec:
     kind: GitRepository
     name: flux-system
   timeout: 30s
+  wait: true

@@ -3,5 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - kustomization-acme.backends.yaml
+  - kustomization-acme.post.yaml
   - kustomization-acme.release.yaml
   - kustomization-acme.secrets.yaml

@@ -3,5 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - kustomization-factory.backends.yaml
+  - kustomization-factory.post.yaml
   - kustomization-factory.release.yaml
   - kustomization-factory.secrets.yaml

@@ -33,6 +33,11 @@ gitaly:
   storages:
     - default
 gitlab: 18.5.7
+keyHomes:
+  hostKeysSecret:
+    - backups
+  railsSecret:
+    - backups
 modes:
   objectStorage: external
   postgres: external

@@ -35,6 +35,11 @@ gitaly:
   storages:
     - default
 gitlab: 18.11.13
+keyHomes:
+  hostKeysSecret:
+    - backups
+  railsSecret:
+    - backups
 modes:
   objectStorage: external
   postgres: managed
