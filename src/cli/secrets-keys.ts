@@ -12,13 +12,16 @@ import type { Slot } from '../repo/seal/slots';
 
 export function newKeysFor({ instance, facts }: Member, slots: readonly Slot[]): PlainSecret[] {
   if (isSecondary(facts))
-    throw new Refusal(`${instance.id} is a Geo secondary, and needs its primary's keys. Seal those with --from.`);
+    throw new Refusal(
+      `${instance.id} is a Geo secondary, and needs its primary's keys. Seal those with --from.`,
+    );
   const fresh = slots.flatMap(({ holds, need, instance: owner }): PlainSecret[] => {
     if (!holds || owner !== instance) return [];
     const [{ namespace }, place] = [instance, instance.tiers.place(need.field)];
     return [{ ...newKeys(holds), name: need.name, namespace, place, doubtful: new Map(), isNew: true }];
   });
-  if (fresh.length === 0) throw new Refusal(`The keys of ${instance.id} are made in the cluster, so none can be sealed.`);
+  if (fresh.length === 0)
+    throw new Refusal(`The keys of ${instance.id} are made in the cluster, so none can be sealed.`);
   return fresh;
 }
 

@@ -24,7 +24,9 @@ export async function checkKeys(view: View, readsSecrets: boolean): Promise<Chec
   if (homeless.length > 0)
     problems.push(failure(`${titleOfKeys(homeless)} have no home outside the cluster. ${GIVE_KEYS_A_HOME}`));
   for (const copy of storedCopiesOf(subject))
-    problems.push(...(await checkCopy(view, copy, readsSecrets).catch((error: unknown) => [unanswered('backup', error)])));
+    problems.push(
+      ...(await checkCopy(view, copy, readsSecrets).catch((error: unknown) => [unanswered('backup', error)])),
+    );
   return { problems };
 }
 
@@ -46,7 +48,14 @@ async function checkCopy(view: View, copy: StoredCopy, readsSecrets: boolean): P
     if (hasOtherHome && !subject.instance.spec.secrets.copyToStore) return [];
     const message = `the store shows no copy of ${title} at ${entry}. If it takes no writes, set backup.recipient.`;
     // The first copy may still be on its way.
-    return [{ state: 'unready', part: 'backup', message, help: inNamespace('describe', 'pushsecrets,externalsecrets') }];
+    return [
+      {
+        state: 'unready',
+        part: 'backup',
+        message,
+        help: inNamespace('describe', 'pushsecrets,externalsecrets'),
+      },
+    ];
   }
   if (!readsSecrets) return [];
   const [live = {}, stored = {}] = await keysIn(view, copy, [copy.secret, reader.metadata.name]);
@@ -54,7 +63,9 @@ async function checkCopy(view: View, copy: StoredCopy, readsSecrets: boolean): P
   const isPartOfLive = keysOf(stored).every((key) => isDeepStrictEqual(stored[key], live[key]));
   return [
     isPartOfLive
-      ? failure(`the store's entry ${entry} lacks some of ${title} in use. Replace it with the Secret ${copy.secret}.`)
+      ? failure(
+          `the store's entry ${entry} lacks some of ${title} in use. Replace it with the Secret ${copy.secret}.`,
+        )
       : failure(
           `the store's entry ${entry} differs from ${title} in use. After a lost cluster it holds the ones that open the backups, so restore. Replace it only if no backup needs it.`,
           sh`${FLEET} plan restore ${subject.id}`,
@@ -63,13 +74,29 @@ async function checkCopy(view: View, copy: StoredCopy, readsSecrets: boolean): P
 }
 
 /** The keys in each of some Secrets. The chart writes the Rails keys anew on each upgrade, so their layout is ignored. */
-async function keysIn({ subject, kubectl }: View, { field }: StoredCopy, names: string[]): Promise<JsonMap[]> {
-  const reply = await kubectl.run(['get', 'secret', ...names, '-n', subject.instance.namespace, '-o', 'json']);
+async function keysIn(
+  { subject, kubectl }: View,
+  { field }: StoredCopy,
+  names: string[],
+): Promise<JsonMap[]> {
+  const reply = await kubectl.run([
+    'get',
+    'secret',
+    ...names,
+    '-n',
+    subject.instance.namespace,
+    '-o',
+    'json',
+  ]);
   const secrets = listAt(parseQuietly(reply, JSON.parse), 'items');
   return names.map((name) => {
-    const data = getIn(secrets.find((each) => textAt(each, 'metadata.name') === name), 'data');
+    const data = getIn(
+      secrets.find((each) => textAt(each, 'metadata.name') === name),
+      'data',
+    );
     const keys = field === 'railsSecret' ? railsKeysIn(data) : data;
-    if (!isMap(keys) || keysOf(keys).length === 0) throw new NoAnswer(`kubectl showed no keys in the Secret ${name}`);
+    if (!isMap(keys) || keysOf(keys).length === 0)
+      throw new NoAnswer(`kubectl showed no keys in the Secret ${name}`);
     return keys;
   });
 }

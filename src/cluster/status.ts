@@ -8,6 +8,7 @@ import type { Revisions } from '../repo/revisions';
 import { backendNeeds, type BackendStatus, checkBackends } from './backends';
 import { backupNeeds, type BackupStatus, checkBackups } from './backups';
 import { checkBackupCronJob, checkClaims, checkNamespace, deletionNeeds } from './deletions';
+import { checkKeys, keyNeeds } from './keys';
 import { Kubectl } from './kubectl';
 import { checkLayers, checkRelease, layerNeeds } from './layers';
 import { checkMigrations } from './migrations';
@@ -68,7 +69,9 @@ const noContext = (cluster: string): Problem => ({
 });
 
 export const needsOf = (subjects: readonly Subject[]): Need[] =>
-  [layerNeeds, deletionNeeds, backendNeeds, workloadNeeds, backupNeeds].flatMap((of) => subjects.flatMap(of));
+  [layerNeeds, deletionNeeds, backendNeeds, workloadNeeds, backupNeeds, keyNeeds].flatMap((of) =>
+    subjects.flatMap(of),
+  );
 
 async function askCluster(
   context: string,
@@ -107,12 +110,14 @@ async function check(view: View, { revisions, asksMigrations }: Inquiry): Promis
   // A Geo secondary's database is its primary's.
   const migrations =
     asksMigrations(subject) && !subject.isSecondary ? await checkMigrations(view) : undefined;
+  // Whoever may enter the toolbox for the migrations can read the keys there.
+  const keys = await checkKeys(view, asksMigrations(subject));
   // Within a layer, an object that says what ails it comes before the layer, which says only that it waits.
   const problems = [
     ...uncommitted(subject, revisions),
     ...suspendedInGit(subject),
     ...[release.value?.own ?? []].flat(),
-    ...[namespace, claims, layers, backends, release, workloads, migrations, cronJob, backup].flatMap(
+    ...[namespace, claims, layers, backends, release, workloads, migrations, cronJob, backup, keys].flatMap(
       (each) => each?.problems ?? [],
     ),
   ].toSorted((a, b) => ORDER.indexOf(a.part) - ORDER.indexOf(b.part));

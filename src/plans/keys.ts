@@ -20,5 +20,7 @@ export const storedCopiesOf = (subject: Subject): StoredCopy[] =>
     const name = storedName(subject.instance, field);
     const reader = subject.objects('ExternalSecret').find(({ metadata }) => metadata.name === name);
     const secret = field === 'railsSecret' ? subject.facts.railsSecret : subject.hostKeysSecret;
-    return reader ? { field, secret, entry: textAt(reader, 'spec.dataFrom.0.extract.key') ?? '', reader } : [];
+    return reader
+      ? { field, secret, entry: textAt(reader, 'spec.dataFrom.0.extract.key') ?? '', reader }
+      : [];
   });

@@ -60,7 +60,9 @@ describe('--new-keys', () => {
     const { files } = synth(readTree(root));
     const dist = (path) => parse(files.get(`default/acme/acme/${path}`));
     expect(dist('facts.yaml').keyHomes).toEqual({ railsSecret: ['sealed'], hostKeysSecret: ['sealed'] });
-    const once = dist('secrets/kustomization.yaml').patches.filter((each) => asText(each).includes('IfNotPresent'));
+    const once = dist('secrets/kustomization.yaml').patches.filter((each) =>
+      asText(each).includes('IfNotPresent'),
+    );
     expect(once.map((each) => asText(each))).toEqual([expect.stringContaining(RAILS)]);
   });
 

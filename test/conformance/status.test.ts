@@ -10,6 +10,7 @@ import { CLUSTERS, FULL, stepOf } from '../plans/support';
 import { backupPlan } from '../../src/plans/backup';
 import { committed, condition, hoursAgo } from '../status/support';
 import { asText, instance } from '../support/documents';
+import { RECIPIENT } from '../support/recipient';
 import { cli, output, PROJECT, readTree, tempFolder } from '../support/folder';
 import { MANAGED, withDatabase } from '../support/registry';
 import { createNamespacesOf, kubectl } from './cluster';
@@ -19,7 +20,7 @@ const [READER, MIGRATIONS] = ['status-reader', 'status-migrations'].map((title) 
   parse(manual.split(`title="${title}.yaml"\n`)[1].split('```')[0]),
 );
 
-const DAILY = { backup: { schedule: '0 2 * * *' }, version: '19.2' };
+const DAILY = { backup: { schedule: '0 2 * * *', recipient: RECIPIENT }, version: '19.2' };
 const SPECS = {
   flux: merge(FULL, { ...DAILY, postgres: { version: 17 } }),
   argocd: withDatabase(MANAGED, { ...DAILY, postgres: { operator: 'cloudnative-pg' } }),

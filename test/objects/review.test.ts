@@ -51,7 +51,7 @@ test.each([
     'one that wrote the host keys goes',
     withObject(externalSecret('acme-gitlab-shell-host-keys')),
     {},
-    ['warning host-keys'],
+    ['blocking keys-home', 'warning host-keys'],
   ],
   ['one that wrote a Secret goes', withObject(externalSecret('db')), {}, ['warning secret-deleted']],
   [

@@ -124,7 +124,7 @@ describe('secrets', () => {
   test('a named store delivers every Secret that the instance names', () => {
     const result = synthOne({
       ...SHAPES.operator('acme'),
-      secrets: { store: { name: 'vault', keyPrefix: 'gitlab/{name}/' } },
+      secrets: { store: { name: 'vault', keyPrefix: 'gitlab/{name}/' }, copyToStore: false },
     });
     const delivered = result.all('ExternalSecret').filter(({ spec }) => !spec.target.template?.data);
     expect(

@@ -26,7 +26,9 @@ test.each([
 });
 
 test('deleting the sealed keys blocks', () => {
-  const sops = (secrets) => ({ 'instances/acme.yaml': instance({ secrets: { provider: 'sops', ...secrets } }) });
+  const sops = (secrets) => ({
+    'instances/acme.yaml': instance({ secrets: { provider: 'sops', ...secrets } }),
+  });
   const sealed = { ...withSealed(sops({ railsSecret: 'acme-rails-secret' })), ...sops() };
   expect(summarized(compare(sealed, withSealed(sops())))).toContain(BLOCK);
 });

@@ -59,7 +59,10 @@ describe('a new fleet', () => {
     expect(Object.values(files).join()).not.toContain('PRIVATE KEY');
     for (const name of ['development', 'staging', 'production']) {
       const cwd = tempFolder({ crt: parse(files[`profiles/${name}.yaml`]).spec.defaults.backup.recipient });
-      const input = output('openssl', ['cms', '-encrypt', '-binary', '-aes256', 'crt'], { cwd, input: 'keys' });
+      const input = output('openssl', ['cms', '-encrypt', '-binary', '-aes256', 'crt'], {
+        cwd,
+        input: 'keys',
+      });
       expect(output('openssl', ['cms', '-decrypt', '-inkey', key], { input })).toBe('keys');
     }
   });
@@ -86,7 +89,11 @@ test('a second fleet of the same name leaves the private key of the first as it 
 
 test.each([
   ['would be in the fleet', (folder) => ({ XDG_CONFIG_HOME: join(folder, '.config') }), 'could be committed'],
-  ['would be in a repository', () => ({ XDG_CONFIG_HOME: tempFolder({ '.git/HEAD': '' }) }), 'could be committed'],
+  [
+    'would be in a repository',
+    () => ({ XDG_CONFIG_HOME: tempFolder({ '.git/HEAD': '' }) }),
+    'could be committed',
+  ],
   ['cannot be made', () => ({ PATH: tempFolder() }), 'openssl could not make'],
 ])('nothing is written if the private key %s', (_, envOf, message) => {
   const folder = tempFolder();

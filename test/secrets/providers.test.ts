@@ -142,16 +142,22 @@ describe('copyToStore', () => {
     result.all('PushSecret').map(({ spec }) => spec.data[0].match.remoteRef.remoteKey);
 
   test('by default, instances that share a store, a prefix and a name each copy to and read their own entries', () => {
-    const twins = ['a', 'b'].map((namespace) => instance({ secrets: { store } }, { name: 'gitlab', namespace }));
+    const twins = ['a', 'b'].map((namespace) =>
+      instance({ secrets: { store } }, { name: 'gitlab', namespace }),
+    );
     const result = synth(twins);
     const entries = ['a', 'b'].flatMap((namespace) =>
-      ['rails-secret', 'gitlab-shell-host-keys'].map((keys) => `gitlab/default--${namespace}--gitlab--${keys}`),
+      ['rails-secret', 'gitlab-shell-host-keys'].map(
+        (keys) => `gitlab/default--${namespace}--gitlab--${keys}`,
+      ),
     );
     expect(entriesOf(result)).toEqual(entries);
     expect(entriesOf(synth([twins[1]]))).toEqual(entries.slice(2));
     const readers = result.all('ExternalSecret').filter(({ metadata }) => metadata.name.endsWith('-stored'));
     expect(readers.map(({ spec }) => spec.dataFrom[0].extract.key)).toEqual(entries);
-    expect(new Set(result.all('PushSecret').map(({ spec }) => spec.updatePolicy))).toEqual(new Set(['IfNotExists']));
+    expect(new Set(result.all('PushSecret').map(({ spec }) => spec.updatePolicy))).toEqual(
+      new Set(['IfNotExists']),
+    );
   });
 
   test('no layer waits for a copy', () => {

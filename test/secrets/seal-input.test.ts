@@ -53,7 +53,10 @@ test.each([
     ['~', 'is a word or sign'],
     ['Null', 'is a word or sign'],
     ['>-', 'begins with "|" or ">"'],
-  ].map(([value, slip]) => [`${HEAD}stringData:\n  a: ${value}\n  b: c\n`, `4:3: error: stringData: this value ${slip}`]),
+  ].map(([value, slip]) => [
+    `${HEAD}stringData:\n  a: ${value}\n  b: c\n`,
+    `4:3: error: stringData: this value ${slip}`,
+  ]),
   [`${HEAD}data:\r\n  a:\t#CANARY\r\n`, 'data: this value has a "#"'],
   [`${HEAD}stringData: {a: CANARY,}`, 'this value ends in ","'],
   ['kind: List\nitems:\n- {kind: Secret, stringData: {a: &CANARY }}', 'begins with "&"'],
@@ -96,11 +99,14 @@ describe('a key with no value', () => {
     expect(errors.join()).not.toContain('CANARY');
   });
 
-  test.each(['abc,CANARY: x', 'abc, CANARY: x'])('nor may one with a value follow a bare comma: %s', (value) => {
-    const errors = errorsOn(`stringData: {accessKey: id, secretKey: ${value}}`);
-    expect(errors).toEqual([expect.stringContaining('has a key that nothing asks for')]);
-    expect(errors.join()).not.toContain('CANARY');
-  });
+  test.each(['abc,CANARY: x', 'abc, CANARY: x'])(
+    'nor may one with a value follow a bare comma: %s',
+    (value) => {
+      const errors = errorsOn(`stringData: {accessKey: id, secretKey: ${value}}`);
+      expect(errors).toEqual([expect.stringContaining('has a key that nothing asks for')]);
+      expect(errors.join()).not.toContain('CANARY');
+    },
+  );
 
   test.each([
     `stringData:\n  accessKey: &id a#b\n  # A comment\n  secretKey: '&a #b' # Another\n  spare: *id`,

@@ -1,13 +1,20 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { instance, versionMap } from '../support/documents';
+import { RECIPIENT } from '../support/recipient';
 import { cli, readTree, tempFleet, writeFiles } from '../support/folder';
 import { fakeKubectl } from './fake-kubectl';
 import { changed, committed, condition } from './support';
 
 const at = (cluster, name, spec = {}) =>
   instance(
-    { cluster, version: '18.5', postgres: { version: 16 }, backup: { schedule: '0 2 * * *' }, ...spec },
+    {
+      cluster,
+      version: '18.5',
+      postgres: { version: 16 },
+      backup: { schedule: '0 2 * * *', recipient: RECIPIENT },
+      ...spec,
+    },
     { name, labels: { cluster } },
   );
 

@@ -13,6 +13,7 @@ import { CLUSTERS, FULL, planned, stepOf, titlesOf } from '../plans/support';
 import { built, compare } from '../review/compare';
 import { commit, deploy, git } from '../review/repository';
 import { instance } from '../support/documents';
+import { RECIPIENT } from '../support/recipient';
 import { geoFleet } from '../support/geo';
 import {
   backupJob,
@@ -26,7 +27,7 @@ import {
   runningAt,
 } from './support';
 
-const DAILY = { backup: { schedule: '0 2 * * *' } };
+const DAILY = { backup: { schedule: '0 2 * * *', recipient: RECIPIENT } };
 
 const filesOf = (cluster, spec = {}) => ({
   'fleet.yaml': { clusters: { default: { ...CLUSTERS[cluster], context: 'one' } } },
@@ -97,6 +98,7 @@ test.each(['flux', 'argocd'])(
           version: '19.2',
           domains: { gitlab: `git.${cluster}.example.com` },
           objectStorage: { bucketPrefix: cluster },
+          ...DAILY,
         }),
       ),
     });

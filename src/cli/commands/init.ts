@@ -34,8 +34,12 @@ export function register(program: Command): void {
       for (const path of [...result.created].sort()) print(`created   ${path}`);
       for (const path of result.extended) print(`extended  ${path}`);
 
-      print(`\nBackups carry GitLab's keys, encrypted to the certificate in profiles/. Its private key is in\n  ${result.privateKeyFile}`);
-      print('Put a copy in your password manager or vault, and never in git. After a lost cluster, a restore needs it.');
+      print(
+        `\nBackups carry GitLab's keys, encrypted to the certificate in profiles/. Its private key is in\n  ${result.privateKeyFile}`,
+      );
+      print(
+        'Put a copy in your password manager or vault, and never in git. After a lost cluster, a restore needs it.',
+      );
 
       const cd = folder === process.cwd() ? '' : `  cd ${quote(relative('.', folder))}\n`;
       print(`\nNext:\n${cd}  npm install\n  npx ${SYNTH_SCRIPT}\n`);

@@ -42,7 +42,10 @@ export function register(program: Command): void {
     .argument('[instance]', INSTANCE_HELP)
     .addOption(selectorOption())
     .addOption(contextOption())
-    .option('--no-migrations', 'do not ask for background migrations, which takes the right to enter a pod')
+    .option(
+      '--no-migrations',
+      'do not enter a pod for the background migrations, nor read Secrets to compare the keys',
+    )
     .option('--wait', 'ask again until each instance is healthy, or needs somebody')
     .addOption(durationOption('--timeout', 'how long --wait goes on', '90m', '500h'))
     .addOption(requestTimeoutOption())

@@ -81,7 +81,9 @@ const listed = (names: readonly string[] = []): string[] | undefined =>
 
 /** The stores, other than our own, from which the final ExternalSecrets deliver, as `Kind/name` joined by `+`. */
 function storesReadBy(resources: readonly Resource[]): string {
-  const manifests = resources.filter(({ own, unawaited }) => !own && !unawaited).map(({ manifest }) => manifest);
+  const manifests = resources
+    .filter(({ own, unawaited }) => !own && !unawaited)
+    .map(({ manifest }) => manifest);
   const stores = new Set(
     manifests.flatMap((manifest) => {
       const [kind = 'SecretStore', name] = ['kind', 'name'].map((key) =>

@@ -88,7 +88,9 @@ export function releaseFacts(release: Release): ReleaseFacts {
     return stated === undefined ? !valuesFiles : isOn(stated, false);
   };
   const storageConnection = documentAt('global.appConfig.object_store.connection', 'connection');
-  const keysImage = isOn('shared-secrets.enabled', true) ? read('global.kubectl.image.repository') : undefined;
+  const keysImage = isOn('shared-secrets.enabled', true)
+    ? read('global.kubectl.image.repository')
+    : undefined;
 
   return {
     chart,

@@ -31,7 +31,14 @@ export function externalSecrets(draft: Draft, needs: readonly SecretNeed[], valu
     ...local.resources,
     ...documents.map((need) => composition(draft, storeOf(need.from) ?? local.store, need)),
     ...ours.filter((need) => need.recipe === 'password').flatMap((need) => generatedOnce(draft, need)),
-    ...(named ? copiesToStore(draft, named, values, toDeliver.map(({ name }) => name)) : []),
+    ...(named
+      ? copiesToStore(
+          draft,
+          named,
+          values,
+          toDeliver.map(({ name }) => name),
+        )
+      : []),
   ];
 }
 

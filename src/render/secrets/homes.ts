@@ -24,7 +24,10 @@ export function keyHomesOf(
     const holders = resources.filter((each) => pushes(each) || secretWrittenBy(each.manifest) === secret);
     const isBrought = spec.secrets.provider === 'existing' && spec.secrets[field] !== undefined;
     return [
-      ...when(holders.some(({ own }) => !own), 'store'),
+      ...when(
+        holders.some(({ own }) => !own),
+        'store',
+      ),
       ...when(resources.some(isSealed), 'sealed'),
       ...when(takesBackups && spec.backup.recipient !== undefined, 'backups'),
       ...when(isBrought || holders.some(({ own }) => own), 'own'),

@@ -29,7 +29,8 @@ export function copiesToStore(
   return KEY_FIELDS.flatMap((field) => {
     const secret = nameInChart(IRREPLACEABLE[field], spec.helm.releaseName, values);
     // Only the Rails keys are fetched just once, and so can drift from their entry.
-    if (fetched.includes(secret)) return field === 'railsSecret' ? [readBack(draft, store, field, secret)] : [];
+    if (fetched.includes(secret))
+      return field === 'railsSecret' ? [readBack(draft, store, field, secret)] : [];
     if (copyToStore === false) return [];
     const { suffix } = IRREPLACEABLE[field];
     // The whole id keeps an entry the same instance's as others come and go. Some stores allow no sign but a hyphen.
@@ -62,7 +63,7 @@ function readBack(draft: Draft, store: Store, field: KeyField, entry: string): R
       target: { name, creationPolicy: 'Owner', template: { engineVersion: 'v2' } },
     },
   });
-  return { manifest, ...BESIDE_THE_RELEASE, patchedOnlyByName: true };
+  return { manifest, ...BESIDE_THE_RELEASE };
 }
 
 /** Of two copies to one key the second is skipped, and reports success. Clusters may well share a store. */

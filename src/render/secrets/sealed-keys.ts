@@ -14,5 +14,6 @@ export const keysToSeal = ({ spec }: Instance, { values }: FinalValues, field: K
 
 export const sealedKeys = (instance: Instance, values: FinalValues): UserSecret[] =>
   KEY_FIELDS.map((field) => keysToSeal(instance, values, field)).filter(
-    ({ name }) => instance.spec.secrets.provider === 'sops' && instance.sealed?.has(sealedPath(instance, name)),
+    ({ name }) =>
+      instance.spec.secrets.provider === 'sops' && instance.sealed?.has(sealedPath(instance, name)),
   );

@@ -77,7 +77,9 @@ export interface Objection {
 export interface SyncTarget {
   readonly title: string;
   /** The annotations of every object, and the further ones of an object with each of these flags. */
-  readonly annotations: Readonly<Record<'all' | 'retained' | 'createOnly' | 'unawaited', Readonly<Record<string, string>>>>;
+  readonly annotations: Readonly<
+    Record<'all' | 'retained' | 'createOnly' | 'unawaited', Readonly<Record<string, string>>>
+  >;
   /** Adds the chart values that this tool needs, and reports the fields that it cannot honour. */
   readonly prepare: Part;
   /** Installs the GitLab chart with the tool's own Helm. */

@@ -33,7 +33,9 @@ export function newBackupKey(folder: string): BackupKey {
       `Nothing was written, because the backups' private key would go to ${home}, where it could be committed. Set XDG_CONFIG_HOME to a folder outside the fleet and any repository.`,
     );
   const { stdout, stderr, error } = spawnSync('openssl', REQUEST.split(' '), { encoding: 'utf8' });
-  const [certificate, privateKey] = error ? [] : ['CERTIFICATE', 'PRIVATE KEY'].map((label) => pemIn(stdout, label));
+  const [certificate, privateKey] = error
+    ? []
+    : ['CERTIFICATE', 'PRIVATE KEY'].map((label) => pemIn(stdout, label));
   if (certificate === undefined || privateKey === undefined)
     throw new Refusal(
       `Nothing was written, because openssl could not make the backups' key pair: ${error?.message ?? stderr.trim()}`,

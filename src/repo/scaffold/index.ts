@@ -67,7 +67,11 @@ export function scaffold(folder: string, options: ScaffoldOptions): Scaffolded {
   // A certificate must never be there without its private key.
   savePrivateKey(key);
   try {
-    editFiles(folder, Array.from(files, ([file, content]) => ({ file, content })), (file) => present.get(file));
+    editFiles(
+      folder,
+      Array.from(files, ([file, content]) => ({ file, content })),
+      (file) => present.get(file),
+    );
   } catch (error) {
     rmSync(key.file);
     throw error;

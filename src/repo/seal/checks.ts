@@ -82,8 +82,7 @@ export function checkContent(
     for (const { message, fix } of flaws) refuse(message, fix);
   }
 
-  if (slot.holds === 'railsSecret')
-    checkRailsKeys(slot, text('secrets.yml'), place, diagnostics);
+  if (slot.holds === 'railsSecret') checkRailsKeys(slot, text('secrets.yml'), place, diagnostics);
 }
 
 function checkRailsKeys(

@@ -48,7 +48,8 @@ export class Planner {
     if (!given && !isWanted && !this.problemOf(slot, slot.isSource)) return { slot, saved };
 
     if (given?.isNew && saved !== undefined) {
-      const fix = 'Leave out --new-keys. If no database or backup has ever used these keys, delete the file first.';
+      const fix =
+        'Leave out --new-keys. If no database or backup has ever used these keys, delete the file first.';
       this.diagnostics.error(wholeFile(file), 'is sealed already, and new keys would replace it', fix);
       return undefined;
     }

@@ -11,7 +11,8 @@ function slipIn(value: Scalar, rest: string, aliased: ReadonlySet<string>): stri
   if (anchor !== undefined && (source === '' || !aliased.has(anchor)))
     return 'begins with "&", which YAML takes for an anchor';
   if (tag !== undefined) return 'begins with "!", which YAML takes for a tag';
-  if (type?.startsWith('BLOCK') && source === '') return 'begins with "|" or ">", which YAML takes for a block';
+  if (type?.startsWith('BLOCK') && source === '')
+    return 'begins with "|" or ">", which YAML takes for a block';
   if (type !== 'PLAIN') return undefined;
   if (/^[ \t]*#/.test(rest)) return 'has a "#", which YAML takes for the start of a comment';
   if (value.value === null && source !== '') return 'is a word or sign that YAML takes for no value';

@@ -17,7 +17,7 @@ buckets:
 chart: 9.11.14
 cluster: default
 defaults:
-  backup.enabled: nightly
+  backup.enabled: stated
   backup.keep: "7 nights"
   objectStorage.buckets.agent-plan-content: like the others
   objectStorage.buckets.ci-catalog-bundles: like the others

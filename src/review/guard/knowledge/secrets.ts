@@ -136,7 +136,9 @@ const wasLastHome: Test = ({ old, goes, facts }) => {
   const [before, after] = facts;
   const secret = textAt(old, 'spec.selector.secret.name') ?? secretOf(old);
   const names = { railsSecret: before.railsSecret, hostKeysSecret: usualHostKeys(facts) };
-  const isHomeless = KEY_FIELDS.some((field) => secret === names[field] && after.keyHomes?.[field].length === 0);
+  const isHomeless = KEY_FIELDS.some(
+    (field) => secret === names[field] && after.keyHomes?.[field].length === 0,
+  );
   return goes && before.keyHomes === undefined && isHomeless;
 };
 

@@ -15,7 +15,9 @@ export function keyHomeRules(before: Facts, after: Facts): Observation[] {
   );
   if (lost.length === 0) return [];
   const { harm, ...concern } = LAST_HOME;
-  return [{ ...concern, severity: 'blocking', message: `${titleOfKeys(lost)} lose their last home: ${harm}` }];
+  return [
+    { ...concern, severity: 'blocking', message: `${titleOfKeys(lost)} lose their last home: ${harm}` },
+  ];
 }
 
 const KEYS_IMAGE = {

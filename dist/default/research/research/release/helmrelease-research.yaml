@@ -70,11 +70,53 @@ spec:
             config:
               key: config
               secret: research-gitlab-s3cmd
+        extraEnv:
+          BACKUP_RECIPIENT: |
+            -----BEGIN CERTIFICATE-----
+            MIIBeTCCAR+gAwIBAgIUJOO1cacWr3sSkNpjcepORdPjH/MwCgYIKoZIzj0EAwIw
+            ETEPMA0GA1UEAwwGc2FtcGxlMCAXDTI2MTIzMDA0MzczM1oYDzIxMjYxMjA2MDQz
+            NzMzWjARMQ8wDQYDVQQDDAZzYW1wbGUwWTATBgcqhkjOPQIBBggqhkjOPQMBBwNC
+            AAQqxWMgqsB5voVIZP+hkJsrc4Mwc0sgYBZ7Uc0OJAvzVVSb7l6VGJ65c9CZsEOd
+            1BUnF4R8wEinzJNgCefJ8gd2o1MwUTAdBgNVHQ4EFgQUIAYPU7O5zlDuDeGDOEuK
+            Xd1Y+LUwHwYDVR0jBBgwFoAUIAYPU7O5zlDuDeGDOEuKXd1Y+LUwDwYDVR0TAQH/
+            BAUwAwEB/zAKBggqhkjOPQQDAgNIADBFAiBfVN7fyV3YmrxDWPw39OwafF96DoV8
+            7RlxtqCFkbZR+gIhANWZxL/AdDK2jEymLbKEcMpklRP2O0SOB9iOiHNqEObI
+            -----END CERTIFICATE-----
         extraEnvFrom:
           BACKUP_JOB:
             configMapKeyRef:
               key: backup-job.sh
               name: research-backup-job
+          BACKUP_SSH_HOST_ECDSA_KEY:
+            secretKeyRef:
+              key: ssh_host_ecdsa_key
+              name: research-gitlab-shell-host-keys
+              optional: true
+          BACKUP_SSH_HOST_ECDSA_KEY_PUB:
+            secretKeyRef:
+              key: ssh_host_ecdsa_key.pub
+              name: research-gitlab-shell-host-keys
+              optional: true
+          BACKUP_SSH_HOST_ED25519_KEY:
+            secretKeyRef:
+              key: ssh_host_ed25519_key
+              name: research-gitlab-shell-host-keys
+              optional: true
+          BACKUP_SSH_HOST_ED25519_KEY_PUB:
+            secretKeyRef:
+              key: ssh_host_ed25519_key.pub
+              name: research-gitlab-shell-host-keys
+              optional: true
+          BACKUP_SSH_HOST_RSA_KEY:
+            secretKeyRef:
+              key: ssh_host_rsa_key
+              name: research-gitlab-shell-host-keys
+              optional: true
+          BACKUP_SSH_HOST_RSA_KEY_PUB:
+            secretKeyRef:
+              key: ssh_host_rsa_key.pub
+              name: research-gitlab-shell-host-keys
+              optional: true
       webservice:
         helmTests:
           enabled: false
