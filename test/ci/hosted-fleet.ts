@@ -46,7 +46,10 @@ export async function hostedFleet(forge, distBy, folder = '.') {
   function change(specs, { withDist = distBy === 'author' } = {}) {
     const all = Object.entries({ acme: { version: '18.2' }, beta: { version: '18.5' }, ...specs });
     const inputs = Object.fromEntries(
-      all.map(([name, spec]) => [`instances/${name}.yaml`, instance(spec, { name })]),
+      all.map(([name, spec]) => [
+        `instances/${name}.yaml`,
+        instance({ postgres: { version: 16 }, ...spec }, { name }),
+      ]),
     );
     const dist = withDist ? [...synth(inputs).files].map(([path, text]) => [`dist/${path}`, text]) : [];
     commit({ ...inputs, ...Object.fromEntries(dist) });

@@ -51,7 +51,8 @@ const charts = tempFolder(
 );
 
 const FILE = 'instances/acme.yaml';
-const acme = (spec = {}, metadata = {}) => instance({ version: '18.5', ...spec }, metadata);
+const acme = (spec = {}, metadata = {}) =>
+  instance({ version: '18.5', postgres: { version: 16 }, ...spec }, metadata);
 const MOVED = { helm: { values: { store: { folder: 'new' } } } };
 const rendering = (kustomize, spec = {}) => acme({ ...spec, helm: { postRenderers: [{ kustomize }] } });
 const patching = (kind, ...operations) => ({

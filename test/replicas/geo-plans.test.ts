@@ -39,7 +39,7 @@ describe.each(['fields', 'values'])('by %s', (way) => {
   });
 
   test('a wave, run until it is done, makes the same moves, and the guard blocks none', () => {
-    let specs = [{ version: '18.9' }, { version: '18.5' }];
+    let specs = [{ version: '18.9' }, { version: '18.5', postgres: { version: 17 } }];
     const made = [];
     for (;;) {
       const { members, versionMap } = synth(geoFleet(way, ...specs));
@@ -48,7 +48,7 @@ describe.each(['fields', 'values'])('by %s', (way) => {
         reasonToWait(member, goal) ? undefined : nextMove(member, goal),
       );
       if (!moves.some(Boolean)) break;
-      const next = specs.map((spec, index) => moves[index]?.fields ?? spec);
+      const next = specs.map((spec, index) => ({ ...spec, ...moves[index]?.fields }));
       const { risks } = compare(geoFleet(way, ...specs), geoFleet(way, ...next));
       expect(risks.filter(({ severity }) => severity === 'blocking')).toEqual([]);
       made.push(moves.map((move) => move?.leg.gitlab));

@@ -68,7 +68,9 @@ test('--base beats GITLAB_FLEET_BASE, which beats the default', () => {
 test('each cluster is compared with the branch that it syncs', () => {
   const fleet = (version) => ({
     'fleet.yaml': { clusters: { test: {}, live: { source: { branch: 'production' } } } },
-    'instances/acme.yaml': ['test', 'live'].map((name) => instance({ version, cluster: name }, { name })),
+    'instances/acme.yaml': ['test', 'live'].map((name) =>
+      instance({ version, cluster: name, postgres: { version: 16 } }, { name }),
+    ),
   });
   const origin = repository(fleet('18.2'));
   git(origin, 'branch', 'production');

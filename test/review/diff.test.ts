@@ -24,7 +24,7 @@ describe('the command', () => {
       ...acme({ version: '18.2' }),
       'instances/other.yaml': instance({}, { name: 'other' }),
     });
-    writeFiles(root, acme({ version: '18.8' }));
+    writeFiles(root, acme({ version: '18.8', postgres: { version: 16 } }));
   });
 
   test('gives risks, then the meaning, then the fields, from the inputs rather than the disk', () => {
@@ -267,7 +267,9 @@ describe('Markdown', () => {
 
   test('shows every risk of a bump of 1,000 instances, and one id for all', () => {
     const markdown = reportMarkdown(
-      thousandfold(compareOne({ version: '18.2', edition: 'ee' }, { version: '18.8' })),
+      thousandfold(
+        compareOne({ version: '18.2', edition: 'ee' }, { version: '18.8', postgres: { version: 16 } }),
+      ),
     );
     expect(markdown.length).toBeLessThanOrEqual(65_000);
     expect(markdown).toContain('1000 instances changed against before: 2000 blocked');

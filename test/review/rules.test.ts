@@ -10,7 +10,11 @@ const externalRedis = (more = {}) => ({
 const sentinels = (...hosts) => ({
   redis: { managed: false, credentialsSecret: 'redis', sentinel: { masterName: 'main', hosts } },
 });
-const chart = (version) => ({ version: null, helm: { version } });
+const chart = (version) => ({
+  version: null,
+  helm: { version },
+  postgres: { version: version.startsWith('10.') ? 17 : 16 },
+});
 const gitaly = (storage) => ({ gitaly: { storage } });
 const storages = (...names) => values({ global: { gitaly: { internal: { names } } } });
 const praefect = (storage) =>
@@ -204,7 +208,7 @@ describe('blocks', () => {
   });
 
   test('a PostgreSQL major that moves with its default', () => {
-    expect(summarized(compareOne({ version: '17.11' }, { version: '18.0' }))).toContain(
+    expect(summarized(compareOne({ version: '18.5' }, { version: '18.8' }))).toContain(
       'blocking postgres-major:16->17',
     );
   });
