@@ -42,7 +42,9 @@ export class Kubectl {
     else await new Promise<void>((start) => this.waiting.push(start));
     try {
       if (this.deadline?.aborted) throw new NoAnswer(TIME_IS_UP);
-      return await call([`--context=${this.context}`, ...args], seconds, this.deadline);
+      // A signal for each call, since Node warns of more than ten listeners on one.
+      const signal = this.deadline && AbortSignal.any([this.deadline]);
+      return await call([`--context=${this.context}`, ...args], seconds, signal);
     } finally {
       const next = this.waiting.shift();
       if (next) next();

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subject } from '../plans/subject';
 import { type Inquiry, type Status, statusOf } from './status';
@@ -16,7 +15,6 @@ export async function awaitStatus(
   onWait: (awaited: readonly Status[]) => void,
 ): Promise<Status[]> {
   const deadline = AbortSignal.timeout(seconds * 1000);
-  setMaxListeners(Infinity, deadline);
   const look = (at: readonly Subject[]) => statusOf(at, { ...inquiry, deadline });
   let statuses = await look(subjects);
   for (let pause = PAUSE.first; ; pause = Math.min(2 * pause, PAUSE.longest)) {
