@@ -1,4 +1,4 @@
-// What programs written against version 0.1.0 did, and still may.
+// What a program written against a release may rely on.
 import { parseAllDocuments } from 'yaml';
 import { Fleet, GitlabInstance } from '../..';
 import { instance } from '../support/documents';

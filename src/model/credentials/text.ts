@@ -95,11 +95,12 @@ const matchesOf = ({ certainty, pattern }: (typeof FORMS)[number], text: string)
         return { start, end, certainty };
       });
 
-/** Most texts are a short name or a number, which no form fits. */
-const PLAIN = /^[\w./-]{0,19}$/;
+/** Most texts are a short word, or a name made of such words, which no form fits. */
+const isPlain = (text: string): boolean =>
+  /^[\w./-]{0,19}$/.test(text) || (/^[a-z\d._/-]*$/.test(text) && !/[a-z\d]{16}/.test(text));
 
 export function credentialsIn(text: string): Span[] {
-  if (PLAIN.test(text)) return [];
+  if (isPlain(text)) return [];
   const literal = withGaps(text);
   return [
     ...FORMS.flatMap((each) => matchesOf(each, literal)),
