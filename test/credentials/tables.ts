@@ -131,7 +131,9 @@ export const LOOK_ALIKES = [
   'ssh://git@git.example.com:2222/a/b.git@v1',
   'serviceAccount:gitlab@corp.iam.gserviceaccount.com',
   `registry.example.com:5000/gitlab:v18@sha256:${'0a'.repeat(32)}`,
-  // Messages.
+  // Messages, and the ids that the guard prints for acceptedRisks.
+  'setting:default/a/a:automountServiceAccountToken=false->true+auth.password=(hidden)->(unset)',
+  'setting:default/a/a:auth.password=(unset)->(hidden)',
   'cannot refresh the token: connection refused',
   'open /var/run/token: permission denied',
   'secrets "acme-root-password" not found',

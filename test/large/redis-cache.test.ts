@@ -56,8 +56,14 @@ test('beside an external Redis it has a password, and none of that server’s se
 });
 
 test('a patch on the kind reaches both servers', () => {
-  const { all, warnings } = synthOne({ ...cached(), ...patch('Redis', '/spec/kubernetesConfig/image', 'a/redis:7.2.1') });
-  expect(all('Redis').map(({ spec }) => spec.kubernetesConfig.image)).toEqual(['a/redis:7.2.1', 'a/redis:7.2.1']);
+  const { all, warnings } = synthOne({
+    ...cached(),
+    ...patch('Redis', '/spec/kubernetesConfig/image', 'a/redis:7.2.1'),
+  });
+  expect(all('Redis').map(({ spec }) => spec.kubernetesConfig.image)).toEqual([
+    'a/redis:7.2.1',
+    'a/redis:7.2.1',
+  ]);
   expect(warnings.join()).not.toContain('patches');
 });
 

@@ -71,7 +71,8 @@ function takesValue({ before, name, isQuoted, value, after }: Assignment): boole
 
 function certaintyOf(assignment: Assignment): Certainty | undefined {
   const { before, name, link, isQuoted, value, after } = assignment;
-  const [bare = ''] = value.split(/[&;,)}]/);
+  // The id of an accepted risk has `name=old->new`.
+  const [bare = ''] = value.split(/[&;,)}]|->/);
   if (
     value === '' ||
     FILLED_IN.test(value) ||
@@ -89,10 +90,10 @@ function certaintyOf(assignment: Assignment): Certainty | undefined {
   if (link.colon && isWord && /([A-Za-z]{2} ["']?|\/)$/.test(before)) return undefined;
   if (goesOn && link.equals === undefined && !name.startsWith('-'))
     return link.colon && /^\s*$/.test(before) ? 'possible' : undefined;
-  const mayNameAnother =
+  const mayBeOtherText =
     (name.endsWith('SECRET') && /^[a-z]+(-[a-z\d]+)*$/.test(bare)) ||
-    (isWord && (name === 'passwd' || certaintyOfName(bare) !== undefined));
-  return DOUBTFUL.test(value) || mayNameAnother ? 'possible' : certaintyOfName(name);
+    (isWord && (/^(passwd|[A-Z][a-z]+)$/.test(name) || certaintyOfName(bare) !== undefined));
+  return DOUBTFUL.test(value) || mayBeOtherText ? 'possible' : certaintyOfName(name);
 }
 
 /** A value ends with its closing quote, or else with its word. */
