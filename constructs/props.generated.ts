@@ -130,6 +130,8 @@ type PostgresArchiveProps = {
   folder?: string | undefined;
   /** How many days back it can be recovered to. Default: 14. */
   keepDays?: number | undefined;
+  /** CloudNativePG: until a new database has found its folder free, take no base backup and prune nothing. Changing it restarts the servers. Default: true. */
+  protect?: boolean | undefined;
   /** The object store's private CA, as `{name, key}` of a Secret, or `false` if a public one signed its certificate. */
   ca?: PostgresArchiveCaProps | false | undefined;
 };
@@ -159,7 +161,7 @@ type PostgresProps = {
   operator?: "percona" | "cloudnative-pg" | undefined;
   /** CloudNativePG: the Cluster's name, to adopt one that runs. Default: the instance's name and `-cnpg`. */
   name?: string | undefined;
-  /** CloudNativePG: continuous backup to the backups bucket. */
+  /** Managed: continuous backup to the backups bucket. */
   archive?: PostgresArchiveProps | undefined;
   /** Managed: one node, or failover. Default: standalone. */
   topology?: "standalone" | "ha" | undefined;

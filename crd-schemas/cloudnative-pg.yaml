@@ -114,6 +114,7 @@ spec:
                         annotations:
                           type: object
                           additionalProperties: { type: string }
+                projectedVolumeTemplate: { x-kubernetes-preserve-unknown-fields: true }
                 inheritedMetadata:
                   type: object
                   properties:

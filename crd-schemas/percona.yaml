@@ -33,6 +33,7 @@ spec:
                   backups,
                 ]
               properties:
+                metadata: { x-kubernetes-preserve-unknown-fields: true }
                 crVersion: { type: string }
                 postgresVersion: { type: integer }
                 image: { type: string }
@@ -72,6 +73,7 @@ spec:
                       name: { type: string }
                       replicas: { type: integer }
                       dataVolumeClaimSpec: { x-kubernetes-preserve-unknown-fields: true }
+                      sidecars: { type: array, items: { x-kubernetes-preserve-unknown-fields: true } }
                       resources: { x-kubernetes-preserve-unknown-fields: true }
                       affinity: { x-kubernetes-preserve-unknown-fields: true }
                       tolerations: { type: array, items: { x-kubernetes-preserve-unknown-fields: true } }
@@ -102,6 +104,7 @@ spec:
                       properties:
                         image: { type: string }
                         global: { type: object, additionalProperties: { type: string } }
+                        configuration: { type: array, items: { x-kubernetes-preserve-unknown-fields: true } }
                         jobs:
                           type: object
                           properties:
@@ -114,21 +117,4 @@ spec:
                             affinity: { x-kubernetes-preserve-unknown-fields: true }
                             tolerations:
                               { type: array, items: { x-kubernetes-preserve-unknown-fields: true } }
-                        repos:
-                          type: array
-                          items:
-                            type: object
-                            required: [name, schedules, volume]
-                            properties:
-                              name: { type: string }
-                              schedules:
-                                type: object
-                                required: [full, differential]
-                                properties:
-                                  full: { type: string }
-                                  differential: { type: string }
-                              volume:
-                                type: object
-                                required: [volumeClaimSpec]
-                                properties:
-                                  volumeClaimSpec: { x-kubernetes-preserve-unknown-fields: true }
+                        repos: { type: array, items: { x-kubernetes-preserve-unknown-fields: true } }

@@ -92,6 +92,11 @@ export function toJson_PerconaPgClusterProps(obj: PerconaPgClusterProps | undefi
  */
 export interface PerconaPgClusterSpec {
   /**
+   * @schema PerconaPgClusterSpec#metadata
+   */
+  readonly metadata?: any;
+
+  /**
    * @schema PerconaPgClusterSpec#crVersion
    */
   readonly crVersion: string;
@@ -154,6 +159,7 @@ export interface PerconaPgClusterSpec {
 export function toJson_PerconaPgClusterSpec(obj: PerconaPgClusterSpec | undefined): Record<string, any> | undefined {
   if (obj === undefined) { return undefined; }
   const result = {
+    'metadata': obj.metadata,
     'crVersion': obj.crVersion,
     'postgresVersion': obj.postgresVersion,
     'image': obj.image,
@@ -287,6 +293,11 @@ export interface PerconaPgClusterSpecInstances {
   readonly dataVolumeClaimSpec: any;
 
   /**
+   * @schema PerconaPgClusterSpecInstances#sidecars
+   */
+  readonly sidecars?: any[];
+
+  /**
    * @schema PerconaPgClusterSpecInstances#resources
    */
   readonly resources?: any;
@@ -312,6 +323,7 @@ export function toJson_PerconaPgClusterSpecInstances(obj: PerconaPgClusterSpecIn
     'name': obj.name,
     'replicas': obj.replicas,
     'dataVolumeClaimSpec': obj.dataVolumeClaimSpec,
+    'sidecars': obj.sidecars?.map(y => y),
     'resources': obj.resources,
     'affinity': obj.affinity,
     'tolerations': obj.tolerations?.map(y => y),
@@ -456,6 +468,11 @@ export interface PerconaPgClusterSpecBackupsPgbackrest {
   readonly global: { [key: string]: string };
 
   /**
+   * @schema PerconaPgClusterSpecBackupsPgbackrest#configuration
+   */
+  readonly configuration?: any[];
+
+  /**
    * @schema PerconaPgClusterSpecBackupsPgbackrest#jobs
    */
   readonly jobs?: PerconaPgClusterSpecBackupsPgbackrestJobs;
@@ -468,7 +485,7 @@ export interface PerconaPgClusterSpecBackupsPgbackrest {
   /**
    * @schema PerconaPgClusterSpecBackupsPgbackrest#repos
    */
-  readonly repos: PerconaPgClusterSpecBackupsPgbackrestRepos[];
+  readonly repos: any[];
 }
 
 /**
@@ -480,9 +497,10 @@ export function toJson_PerconaPgClusterSpecBackupsPgbackrest(obj: PerconaPgClust
   const result = {
     'image': obj.image,
     'global': ((obj.global) === undefined) ? undefined : (Object.entries(obj.global).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+    'configuration': obj.configuration?.map(y => y),
     'jobs': toJson_PerconaPgClusterSpecBackupsPgbackrestJobs(obj.jobs),
     'repoHost': toJson_PerconaPgClusterSpecBackupsPgbackrestRepoHost(obj.repoHost),
-    'repos': obj.repos?.map(y => toJson_PerconaPgClusterSpecBackupsPgbackrestRepos(y)),
+    'repos': obj.repos?.map(y => y),
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -567,96 +585,6 @@ export function toJson_PerconaPgClusterSpecBackupsPgbackrestRepoHost(obj: Percon
   const result = {
     'affinity': obj.affinity,
     'tolerations': obj.tolerations?.map(y => y),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * @schema PerconaPgClusterSpecBackupsPgbackrestRepos
- */
-export interface PerconaPgClusterSpecBackupsPgbackrestRepos {
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestRepos#name
-   */
-  readonly name: string;
-
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestRepos#schedules
-   */
-  readonly schedules: PerconaPgClusterSpecBackupsPgbackrestReposSchedules;
-
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestRepos#volume
-   */
-  readonly volume: PerconaPgClusterSpecBackupsPgbackrestReposVolume;
-}
-
-/**
- * Converts an object of type 'PerconaPgClusterSpecBackupsPgbackrestRepos' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PerconaPgClusterSpecBackupsPgbackrestRepos(obj: PerconaPgClusterSpecBackupsPgbackrestRepos | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'name': obj.name,
-    'schedules': toJson_PerconaPgClusterSpecBackupsPgbackrestReposSchedules(obj.schedules),
-    'volume': toJson_PerconaPgClusterSpecBackupsPgbackrestReposVolume(obj.volume),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * @schema PerconaPgClusterSpecBackupsPgbackrestReposSchedules
- */
-export interface PerconaPgClusterSpecBackupsPgbackrestReposSchedules {
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestReposSchedules#full
-   */
-  readonly full: string;
-
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestReposSchedules#differential
-   */
-  readonly differential: string;
-}
-
-/**
- * Converts an object of type 'PerconaPgClusterSpecBackupsPgbackrestReposSchedules' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PerconaPgClusterSpecBackupsPgbackrestReposSchedules(obj: PerconaPgClusterSpecBackupsPgbackrestReposSchedules | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'full': obj.full,
-    'differential': obj.differential,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * @schema PerconaPgClusterSpecBackupsPgbackrestReposVolume
- */
-export interface PerconaPgClusterSpecBackupsPgbackrestReposVolume {
-  /**
-   * @schema PerconaPgClusterSpecBackupsPgbackrestReposVolume#volumeClaimSpec
-   */
-  readonly volumeClaimSpec: any;
-}
-
-/**
- * Converts an object of type 'PerconaPgClusterSpecBackupsPgbackrestReposVolume' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PerconaPgClusterSpecBackupsPgbackrestReposVolume(obj: PerconaPgClusterSpecBackupsPgbackrestReposVolume | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'volumeClaimSpec': obj.volumeClaimSpec,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});

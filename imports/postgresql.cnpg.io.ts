@@ -152,6 +152,11 @@ export interface ClusterSpec {
   readonly serviceAccountTemplate?: ClusterSpecServiceAccountTemplate;
 
   /**
+   * @schema ClusterSpec#projectedVolumeTemplate
+   */
+  readonly projectedVolumeTemplate?: any;
+
+  /**
    * @schema ClusterSpec#inheritedMetadata
    */
   readonly inheritedMetadata?: ClusterSpecInheritedMetadata;
@@ -176,6 +181,7 @@ export function toJson_ClusterSpec(obj: ClusterSpec | undefined): Record<string,
     'managed': toJson_ClusterSpecManaged(obj.managed),
     'plugins': obj.plugins?.map(y => toJson_ClusterSpecPlugins(y)),
     'serviceAccountTemplate': toJson_ClusterSpecServiceAccountTemplate(obj.serviceAccountTemplate),
+    'projectedVolumeTemplate': obj.projectedVolumeTemplate,
     'inheritedMetadata': toJson_ClusterSpecInheritedMetadata(obj.inheritedMetadata),
   };
   // filter undefined values

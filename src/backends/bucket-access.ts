@@ -1,10 +1,34 @@
+import type { Destination } from '../model/flows';
+import type { Instance } from '../model/instance';
 import type { JsonMap } from '../model/json';
 import type { Settings } from '../model/settings';
+import type { Composition } from '../model/storage-document';
 
 /** The instance's object store, as another backend sees it. */
 export interface Buckets {
   /** How a program other than GitLab reaches the bucket of this name. */
   access(spec: Settings, bucket: string): BucketAccess;
+  /** That bucket for pgBackRest, which archives a PostgreSQL. It is asked only where `access` has a login. */
+  repository(instance: Instance, bucket: string): Repository | Obstacle;
+  destinations(spec: Settings): Destination[];
+}
+
+/** Why a program cannot reach a bucket, as the end of a sentence about it. `fix` has no full stop. */
+export interface Obstacle {
+  readonly obstacle: string;
+  readonly fix: string;
+}
+
+export interface Repository {
+  readonly type: string;
+  /** What that type calls a bucket. */
+  readonly bucketField: string;
+  /** The other fields that the type must have. */
+  readonly server: Readonly<Record<string, string>>;
+  /** Without the repository's prefix. */
+  readonly options: Readonly<Record<string, string>>;
+  /** The file among its configuration that holds the keys, and the options which that sets. An identity has none. */
+  readonly login: (Composition & { readonly file: string; readonly sets: readonly string[] }) | undefined;
 }
 
 export interface BucketAccess {

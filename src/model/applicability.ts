@@ -84,7 +84,7 @@ const RULES: readonly Rule[] = [
     'credentialsSecret passwordKey host port direct',
   ),
   {
-    fields: under('postgres', 'name archive'),
+    fields: under('postgres', 'name archive.protect'),
     applies: ({ postgres }) => postgres?.operator === 'cloudnative-pg',
     message: 'applies only to CloudNativePG',
     fix: 'Set postgres.operator to cloudnative-pg, or remove it.',
@@ -102,7 +102,7 @@ const RULES: readonly Rule[] = [
     fix: 'Set postgres.managed to false, or remove it.',
   },
   {
-    fields: under('postgres.archive', 'folder keepDays ca'),
+    fields: under('postgres.archive', 'folder keepDays protect ca'),
     applies: ({ postgres }) => postgres?.archive?.enabled !== false,
     message: 'has no effect, because the archive is off',
     fix: 'Set postgres.archive.enabled to true, or remove it.',

@@ -38,3 +38,7 @@ export const namePlace = ({ source }: Pick<Instance, 'source'>): Place => ({
 
 export const expandPlaceholders = (template: string, { name, namespace }: Instance): string =>
   template.replaceAll('{name}', name).replaceAll('{namespace}', namespace);
+
+/** That of a sealed file, from the folder `secrets/`. Instances that share a namespace and a Secret share its file. */
+export const sealedPath = ({ cluster, namespace }: Instance, secret: string): string =>
+  `${cluster.name}/${namespace}/${secret}.yaml`;

@@ -21,3 +21,10 @@ export interface StorageDocument {
   /** Those of these changes that an earlier document can do without. */
   readonly dispensable?: readonly string[];
 }
+
+/** A document, and the keys of the credentials Secret that it is composed from. */
+export interface Composition {
+  readonly document: StorageDocument;
+  readonly keys: readonly string[];
+  readonly optionalKeys?: readonly string[];
+}

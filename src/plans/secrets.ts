@@ -1,4 +1,4 @@
-import { sealedPath } from '../render/secrets/sealed-file';
+import { sealedPath } from '../model/instance';
 import { textAt } from '../model/json';
 import type { Manifest } from '../model/resource';
 import { isComposed, type SecretNeed } from '../model/secret-needs';

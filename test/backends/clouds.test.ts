@@ -14,10 +14,14 @@ const AZURE = { azure_storage_account_name: 'corpgitlab', azure_storage_domain: 
 const AZURE_KEY = 'a2V5+/9rZXk=';
 
 function documentsOf(cloud) {
-  const needs = planned(onCloud(cloud)).subject.rendered.secrets.filter(isComposed);
+  const needs = planned(onCloud(cloud)).subject.rendered.secrets.filter(
+    (need) => isComposed(need) && need.document.format !== 'repository',
+  );
   const keys = CLOUD_KEYS[CLOUDS[cloud].provider];
   return Object.fromEntries(needs.map(({ document }) => [document.format, parse(document.compose(keys))]));
 }
+
+const UNARCHIVED = { postgres: { archive: { enabled: false } } };
 
 const own = (...names) => Object.fromEntries(names.map((name) => [name, { name: 'mine', key: name }]));
 
@@ -187,7 +191,10 @@ describe('bad input', () => {
 
   test("a profile's S3 settings are passed over on another cloud", () => {
     const shared = profile('shared', { objectStorage: { endpoint: 'https://s3.example.com', region: 'eu' } });
-    const fleet = synth([shared, instance(onCloud('azureidentity', {}, { profile: 'shared' }))]);
+    const fleet = synth([
+      shared,
+      instance(onCloud('azureidentity', {}, { profile: 'shared', ...UNARCHIVED })),
+    ]);
     expect(fleet.warnings).toEqual([]);
     expect(fleet.members[0].facts.endpoint).toBe('https://corpgitlab.blob.core.windows.net');
   });
@@ -213,6 +220,8 @@ describe('the guard', () => {
   const at = (cloud, objectStorage) => ({
     ...onCloud(cloud, objectStorage),
     domains: onCloud('none').domains,
+    // Percona cannot archive with an identity of Azure's.
+    ...UNARCHIVED,
   });
   const blocking = (before, after) =>
     summarized(compareOne(before, after)).filter((finding) => finding.startsWith('blocking'));
@@ -246,7 +255,7 @@ describe('the guard', () => {
     ['keys to an identity at Google', at('gcskeys'), at('gcsidentity')],
     ['keys to an identity at Azure', account('corpgitlab'), at('azureidentity')],
     ['stating the default provider', at('none'), at('none', { provider: 's3' })],
-    ['documents by hand to fields', byHand('gcs'), at('gcsidentity')],
+    ['documents by hand to fields', { ...byHand('gcs'), ...UNARCHIVED }, at('gcsidentity')],
   ])('lets through %s', (_, before, after) => {
     expect(blocking(before, after)).toEqual([]);
   });

@@ -189,6 +189,7 @@ const larder: StorageBackend = {
     archiver: { credentials: {}, env: [] },
     runnerCache: { type: 'larder', settings: { Jar: bucket }, files: {}, variables: {} },
   }),
+  repository: () => ({ obstacle: 'knows no Larder', fix: 'Use another store' }),
   checkCredentials: (read) =>
     read('token').startsWith('ldr_') ? [] : [{ message: 'has no Larder token', fix: 'Issue one.' }],
   documents: { suffixes: ['larder'], access: /^token:/, server: /^pantry:/, bucket: /^jar:/ },

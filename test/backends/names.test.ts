@@ -6,7 +6,8 @@ const SOURCES = Object.entries(readTree(join(PROJECT, 'src')));
 
 /** The words that give away each vendor's folder. A server that somebody else runs has none. */
 const NAMES = {
-  percona: /percona|patroni|pgbackrest|crunchy|pguser-/i,
+  // A store spells its own settings for pgBackRest, as it does for Barman.
+  percona: /percona|patroni|\.pgbackrest|crunchy|pguser-/i,
   'cloudnative-pg': /cloudnative|cnpg/i,
   'opstree-redis': /opstree|ot-container|redis-operator|Redis(Replication|Sentinel)/i,
   eck: /\beck\b|elastic\\?\.co|-es-(http|elastic|default)/i,

@@ -104,6 +104,7 @@ describe('the command', () => {
     const byName = Object.fromEntries(secrets.map(({ metadata, stringData }) => [metadata.name, stringData]));
     expect(Object.keys(byName)).toEqual([
       'acme-s3',
+      'own-pg-archive',
       'own-redis-auth',
       'own-gitlab-object-storage',
       'own-gitlab-s3cmd',

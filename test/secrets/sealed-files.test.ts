@@ -25,6 +25,7 @@ describe('synthesis', () => {
     expect(names(result).sort()).toEqual([
       'acme-gitlab-object-storage',
       'acme-gitlab-s3cmd',
+      'acme-pg-archive',
       'acme-redis-auth',
       'acme-s3',
     ]);
@@ -108,7 +109,7 @@ describe('a file that cannot be used', () => {
   const REGISTRY = { domains: { registry: 'registry.example.com' } };
   const staleAfter = (before, after) =>
     attempt({ ...withSealed(fleetOf(before)), ...fleetOf(after) }).errors.map((error) =>
-      /acme-gitlab-(.*)\.yaml is stale: (.*) changed\n {2}Run: npx gitlab-fleet secrets seal/
+      /acme-(?:gitlab-)?(.*)\.yaml is stale: (.*) changed\n {2}Run: npx gitlab-fleet secrets seal/
         .exec(error)
         .slice(1)
         .join(': '),
@@ -121,6 +122,7 @@ describe('a file that cannot be used', () => {
       [field]: { endpoint: 'https://b.example.com', region: 'b', pathStyle: false }[field],
     };
     expect(staleAfter({ objectStorage: before }, { objectStorage: after })).toEqual([
+      ...(field === 'pathStyle' ? [] : [`pg-archive: objectStorage.${field}`]),
       `object-storage: objectStorage.${field}`,
       `s3cmd: objectStorage.${field}`,
     ]);

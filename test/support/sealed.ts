@@ -1,7 +1,8 @@
 import { render } from '../../src/render/render';
 import { build } from '../../src/render/build';
 import { toYaml } from '../../src/render/output/yaml';
-import { RECORD_ANNOTATION, recordOf, sealedPath, withReceipt } from '../../src/render/secrets/sealed-file';
+import { sealedPath } from '../../src/model/instance';
+import { RECORD_ANNOTATION, recordOf, withReceipt } from '../../src/render/secrets/sealed-file';
 import { mustBeSealed, sealable } from '../../src/render/secrets/sops';
 import { BEFORE_SEALING } from '../../src/model/catalog';
 import { Diagnostics } from '../../src/model/diagnostics';

@@ -1,4 +1,5 @@
 import { type Lines, REGISTRY_BUCKET } from '../common/composition';
+import { loginSections, option } from '../common/repository';
 
 export const [ACCOUNT_NAME, ACCOUNT_KEY] = ['accountName', 'accountKey'];
 
@@ -22,3 +23,9 @@ export const registry: Lines = (write, keyless) => [
   ...(keyless ? BY_IDENTITY : [`  accountkey: ${write.text(ACCOUNT_KEY)}`]),
   `  container: ${write.text(REGISTRY_BUCKET)}`,
 ];
+
+export const repositoryLogin: Lines = (write) =>
+  loginSections([
+    option('azure-account', write.plain(ACCOUNT_NAME)),
+    option('azure-key', write.plain(ACCOUNT_KEY)),
+  ]);

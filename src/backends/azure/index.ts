@@ -1,12 +1,15 @@
 import { hiddenIn } from '../../model/hidden';
 import type { Settings } from '../../model/settings';
 import type { RunnerCache } from '../bucket-access';
+import { CREDENTIALS } from '../common/buckets';
+import { compositionOf } from '../common/composition';
+import { LOGIN } from '../common/repository';
 import { BACKUPS, existingIn, loginOf, ownConnection, SUFFIXES } from '../common/storage';
 import type { StorageBackend } from '../roles';
 import { backupFunctions, listContainer } from './azcopy';
 import { build, TITLE, USES_IDENTITY } from './build';
 import { checkCredentials } from './credentials';
-import { ACCOUNT_KEY, ACCOUNT_NAME, DOMAIN } from './formats';
+import { ACCOUNT_KEY, ACCOUNT_NAME, DOMAIN, repositoryLogin } from './formats';
 
 /** Azure Blob Storage. A bucket is a container of one storage account. */
 export const azure: StorageBackend = {
@@ -51,12 +54,23 @@ export const azure: StorageBackend = {
       runnerCache: runnerCache(spec, bucket),
     };
   },
+  repository(instance) {
+    const { identity, account } = instance.spec.objectStorage ?? {};
+    // pgBackRest knows only the node's own identity.
+    if (identity)
+      return { obstacle: 'cannot sign in with a workload identity of Azure', fix: `Use ${CREDENTIALS}` };
+    const composition = compositionOf(instance, { name: LOGIN.format }, repositoryLogin, {
+      [ACCOUNT_NAME]: account,
+    });
+    const login = { file: LOGIN.key, sets: ['azure-account', 'azure-key'], ...composition };
+    return { type: 'azure', bucketField: 'container', server: {}, options: {}, login };
+  },
   checkCredentials,
   fieldsIn: (values) => ({ provider: 'azure', existing: existingIn(values, BACKUPS) }),
   documents: {
     suffixes: SUFFIXES,
-    access: /^\s*(azure_storage_access_key|accountkey|credentials_?type):/,
-    server: /^\s*(azure_storage_account_name|accountname):/,
+    access: /^\s*(azure_storage_access_key|accountkey|credentials_?type|repo\d-azure-key)[:=]/,
+    server: /^\s*(azure_storage_account_name|accountname|repo\d-azure-account)[:=]/,
     bucket: /^\s*container:/,
   },
 };

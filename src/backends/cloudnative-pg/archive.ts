@@ -3,18 +3,20 @@ import { type ClusterSpec, ScheduledBackup } from '../../../imports/postgresql.c
 import type { Draft } from '../../model/draft';
 import { listAt, textAt } from '../../model/json';
 import { manifestOf } from '../../model/resource';
-import type { Settings } from '../../model/settings';
-import type { Buckets } from '../bucket-access';
-import { CREDENTIALS, statedBucket } from '../common/buckets';
+import type { Buckets, Obstacle } from '../bucket-access';
+import { CREDENTIALS } from '../common/buckets';
+import {
+  ARCHIVE,
+  archiveSettings,
+  authority,
+  backupsBucket,
+  identityOf,
+  isArchived,
+  serverName,
+} from '../common/postgres-archive';
+import { protection } from './protection';
 
 const PLUGIN = 'barman-cloud.cloudnative-pg.io';
-
-const FIELD = 'postgres.archive';
-
-export const isArchived = ({ postgres }: Settings): boolean => postgres.archive?.enabled ?? true;
-
-/** pg_upgrade begins a new history, whose files would overwrite the old one's. So each major has a folder. */
-export const serverName = (cluster: string, major: number): string => `${cluster}-${major}`;
 
 /** The plugin's entry in a final Cluster. */
 export const archiverOf = (cluster: unknown): unknown =>
@@ -26,23 +28,22 @@ export const backupOf = (name: string) => ({
   pluginConfiguration: { name: PLUGIN },
 });
 
-const isEmpty = (map: object): boolean => Object.keys(map).length === 0;
-
-type Archiving = Pick<ClusterSpec, 'plugins' | 'serviceAccountTemplate' | 'inheritedMetadata'>;
+type Archiving = Pick<
+  ClusterSpec,
+  'plugins' | 'serviceAccountTemplate' | 'inheritedMetadata' | 'projectedVolumeTemplate'
+>;
 
 /** Adds the objects that send WAL and a nightly copy to the backups bucket, and gives the Cluster's part in it. */
 export function archive(draft: Draft, name: string, buckets: Buckets): Archiving {
   const { spec } = draft.instance;
-  const access = isArchived(spec) ? backupsBucket(draft, buckets) : undefined;
+  const access = isArchived(spec) ? wayToBucket(draft, buckets) : undefined;
   if (!access) return {};
-  const {
-    url,
-    login,
-    archiver: { credentials, env },
-  } = access;
+  const { url, login, archiver } = access;
+  const protecting = protection(draft, name);
+  const env = [...archiver.env, ...protecting.env];
   // A URL that names its server needs no other.
   const endpoint = url.startsWith('https:') ? undefined : access.endpoint;
-  const { folder = 'postgres', keepDays = 14 } = spec.postgres.archive ?? {};
+  const { folder, keepDays } = archiveSettings(spec);
   const store = manifestOf(ObjectStore, {
     metadata: draft.metadata(name),
     spec: {
@@ -51,11 +52,11 @@ export function archive(draft: Draft, name: string, buckets: Buckets): Archiving
         destinationPath: `${url}/${folder}`,
         endpointUrl: endpoint,
         endpointCa: authority(draft, endpoint),
-        ...credentials,
+        ...archiver.credentials,
         data: { compression: 'gzip' },
         wal: { compression: 'gzip', maxParallel: 4 },
       },
-      instanceSidecarConfiguration: env.length > 0 ? { env: [...env] } : undefined,
+      instanceSidecarConfiguration: env.length > 0 ? { env } : undefined,
     },
   });
   const nightly = manifestOf(ScheduledBackup, {
@@ -69,46 +70,26 @@ export function archive(draft: Draft, name: string, buckets: Buckets): Archiving
     { manifest: nightly, placement: 'backends' },
   );
   const parameters = { barmanObjectName: name, serverName: serverName(name, spec.postgres.version) };
-  const { annotations, podLabels } = login.by === 'identity' ? login : { annotations: {}, podLabels: {} };
+  const { annotations, labels } = identityOf(login);
   return {
     plugins: [{ name: PLUGIN, enabled: true, isWalArchiver: true, parameters }],
-    serviceAccountTemplate: isEmpty(annotations) ? undefined : { metadata: { annotations } },
-    inheritedMetadata: isEmpty(podLabels) ? undefined : { labels: podLabels },
+    serviceAccountTemplate: annotations && { metadata: { annotations } },
+    inheritedMetadata: labels && { labels },
+    projectedVolumeTemplate: protecting.volume,
   };
 }
 
-function backupsBucket(draft: Draft, buckets: Buckets) {
-  const { instance, report } = draft;
-  const bucket = statedBucket(instance, 'backups')?.name;
-  const { url, login, ...rest } = buckets.access(instance.spec, bucket ?? '');
-  const refuse = (lack: string, fix: string) => {
-    const message = `CloudNativePG archives to the backups bucket, and cannot read ${lack}`;
-    report('error', 'postgres.operator', message, `${fix}, or set ${FIELD}.enabled to false.`);
+function wayToBucket(draft: Draft, buckets: Buckets) {
+  const refuse = ({ obstacle, fix }: Obstacle) => {
+    const message = `CloudNativePG archives to the backups bucket, and ${obstacle}`;
+    draft.report('error', 'postgres.operator', message, `${fix}, or set ${ARCHIVE}.enabled to false.`);
     return null;
   };
-  if (!login)
-    return refuse("the chart's own storage settings", `Use ${CREDENTIALS} or objectStorage.identity`);
-  if (bucket === undefined)
-    return refuse(
-      'its name from a Secret',
-      'Set objectStorage.bucketPrefix or objectStorage.buckets.backups',
-    );
-  if (url === undefined) return refuse('its account from a Secret', 'Set objectStorage.account');
+  const access = backupsBucket(draft, buckets);
+  if ('obstacle' in access) return refuse(access);
+  const { url, login } = access;
+  if (url === undefined)
+    return refuse({ obstacle: 'cannot read its account from a Secret', fix: 'Set objectStorage.account' });
   if (login.by === 'keys') draft.needUserSecret(CREDENTIALS, login.keys, "PostgreSQL's archive");
-  return { url, login, ...rest };
-}
-
-/** It replaces the public authorities, so `customCAs`, which may be for another server, cannot stand in. */
-function authority({ instance, secrets, report }: Draft, endpoint: string | undefined) {
-  const { postgres, customCAs = [] } = instance.spec;
-  const ca = postgres.archive?.ca;
-  if (ca === undefined && customCAs.length > 0 && endpoint?.startsWith('https:')) {
-    const fix = `If a private CA signed that server's certificate, name its Secret in ${FIELD}.ca. Otherwise set that to false.`;
-    report('warning', 'customCAs', `does not reach PostgreSQL, which archives to ${endpoint}`, fix);
-  }
-  if (!ca) return undefined;
-  const { name, key = 'ca.crt' } = ca;
-  const usedBy = "the CA of PostgreSQL's archive";
-  secrets.push({ madeBy: 'user', name, keys: [key], usedBy, field: `${FIELD}.ca`, delivered: true });
-  return { name, key };
+  return { ...access, url };
 }

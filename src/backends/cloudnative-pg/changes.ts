@@ -1,3 +1,4 @@
+import type { CostlyDefault } from '../../model/costly-default';
 import {
   blocks,
   comes,
@@ -12,35 +13,37 @@ import {
 } from '../../model/rulings';
 import type { Changes } from '../backend';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
+import { changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
 import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
 import { archiverOf } from './archive';
-
-const UNARCHIVED = {
-  rule: 'postgres-archive',
-  harm: 'PostgreSQL is no longer copied to the bucket, so it cannot be recovered to a point in time',
-  fix: "Keep the archive, unless GitLab's own backups are enough.",
-  fields: ['postgres.archive.enabled'],
-};
-
-const MOVED = {
-  rule: 'postgres-archive-moved',
-  harm: 'the archive begins anew, and nothing can be recovered from the new place until a base backup is there',
-  fix: 'Keep it, or take a base backup as soon as this is deployed. Nothing deletes the old archive.',
-  fields: ['postgres.archive.folder', 'objectStorage'],
-};
-
-const SHORTENED = {
-  rule: 'postgres-archive-retention',
-  harm: 'the older base backups and their WAL are deleted',
-  fix: 'Keep it, unless nothing older will have to be recovered.',
-  fields: ['postgres.archive.keepDays'],
-};
+import { isProtected } from './protection';
 
 const SIGN_IN = {
   rule: 'postgres-archive-access',
   harm: 'if PostgreSQL cannot reach the bucket this way, its WAL fills the volume',
   fix: "Once it is deployed, see that the Cluster's condition ContinuousArchiving is still true.",
   fields: ['postgres.archive.ca', 'objectStorage'],
+};
+
+const UNPROTECTED = {
+  rule: 'postgres-archive-unprotected',
+  harm: "a rebuilt, empty database would write into the lost one's archive, and prune it",
+  fix: 'Take postgres.archive.protect out again.',
+  fields: ['postgres.archive.protect'],
+};
+
+const PROTECTION: CostlyDefault = {
+  fields: ['postgres.archive.protect'],
+  is: 'on',
+  cost: (_, at) =>
+    at('Cluster.spec.projectedVolumeTemplate').some(
+      ({ old, next }) => archiverOf(old) && !isProtected(old) && isProtected(next),
+    )
+      ? {
+          harm: "PostgreSQL restarts, so that a rebuilt, empty database cannot write into this one's archive",
+          keep: { 'postgres.archive.protect': false },
+        }
+      : undefined,
 };
 
 const DAYS: Readonly<Record<string, number>> = { d: 1, w: 7, m: 31 };
@@ -54,9 +57,6 @@ const keepsStore: Test = ({ facts: [before, after] }) => {
   return old?.kind === next?.kind && old?.name === next?.name;
 };
 
-const changesMajor: Test = ({ facts: [before, after] }) =>
-  before.stores?.postgres?.version !== after.stores?.postgres?.version;
-
 const PODS = '{resources,affinity,topologySpreadConstraints,priorityClassName,imagePullSecrets}';
 
 export const changes: Changes = {
@@ -65,7 +65,7 @@ export const changes: Changes = {
   // It recovers only into a new Cluster.
   restore: undefined,
   freeForm: ['connectionParameters'],
-  defaults: POSTGRES_DEFAULTS,
+  defaults: [...POSTGRES_DEFAULTS, PROTECTION],
   entries: [
     harmless(
       '{Cluster,Database,Pooler,ObjectStore,ScheduledBackup}.metadata.labels',
@@ -92,6 +92,12 @@ export const changes: Changes = {
         Boolean(archiverOf(old) && archiverOf(next)),
       ),
       harmless('{serviceAccountTemplate,inheritedMetadata}'),
+      blocks(
+        UNPROTECTED,
+        'projectedVolumeTemplate',
+        (found) => isProtected(found.old) && !isProtected(found.next) && Boolean(archiverOf(found.next)),
+      ),
+      harmless('projectedVolumeTemplate', ({ old, next }) => isProtected(old) !== isProtected(next)),
       notJudged('{postgresql.pg_hba,env,envFrom,certificates,managed.services}'),
       harmless('managed.roles.registry.{name,login,passwordSecret}', registryComesOrLeaves(5)),
       notJudged('managed.roles.*', comes),
@@ -109,6 +115,7 @@ export const changes: Changes = {
       harmless(
         '{configuration.{data,wal}.{compression,jobs,maxParallel},instanceSidecarConfiguration.resources}',
       ),
+      ruled('instanceSidecarConfiguration.env.PYTHONPATH', comesOrGoes),
       warns(SIGN_IN, '{configuration.{*Credentials,endpointCA},instanceSidecarConfiguration}'),
     ]),
     blocks(UNARCHIVED, 'ScheduledBackup', (found) => goes(found) && keepsStore(found)),

@@ -1,5 +1,6 @@
 import { getIn, textAt } from '../../model/json';
 import { conditionOf, isStale, NOT_SEEN } from '../../model/live';
+import { IF_FOLDER_IS_TAKEN } from '../common/postgres-archive';
 
 export const HEALTHY = 'Cluster in healthy state';
 
@@ -18,6 +19,6 @@ function ofCluster(live: unknown): string | undefined {
   if (textAt(live, ['metadata', 'annotations', 'cnpg.io/hibernation']) === 'on') return 'it is hibernated';
   const archiving = conditionOf(live, 'ContinuousArchiving');
   return textAt(archiving, 'status') === 'False'
-    ? `WAL is not archived: ${textAt(archiving, 'message') ?? 'no reason is given'}`
+    ? `WAL is not archived: ${textAt(archiving, 'message') ?? 'no reason is given'}. ${IF_FOLDER_IS_TAKEN}`
     : undefined;
 }

@@ -2,7 +2,7 @@ import type { Alert } from '../../model/alert';
 import type { Draft } from '../../model/draft';
 import { when } from '../../model/steps/plan';
 import type { Monitoring } from '../backend';
-import { isArchived } from './archive';
+import { isArchived } from '../common/postgres-archive';
 import { serversOf } from './operator';
 
 /** Two nights' copies have been missed. */

@@ -46,7 +46,7 @@ export const OPERATOR: Operator = {
     image: repository && { repository, tag },
     imagePullSecrets: pullSecrets,
   }),
-  olm: { package: 'cloudnative-pg', channel: 'stable-v1' },
+  olm: { package: 'cloudnative-pg', certified: 'cloudnative-pg', channel: 'stable-v1' },
   plugins: [BARMAN_CLOUD],
 };
 

@@ -4,6 +4,7 @@ import type { Manifest } from '../../model/resource';
 import { columns, kubectlIn, onObject, onObjects } from '../../model/steps/kubectl';
 import { type Step, when } from '../../model/steps/plan';
 import { printObject, sh } from '../../model/steps/shell';
+import { IF_FOLDER_IS_TAKEN } from '../common/postgres-archive';
 import type { ManagedPostgres } from '../roles';
 import { archiverOf } from './archive';
 
@@ -70,12 +71,12 @@ export const restore: ManagedPostgres['restore'] = {
   before: (cluster) =>
     when(archiverOf(cluster), {
       title: 'Check that PostgreSQL can archive',
-      note: 'Loading a dump writes WAL, which stays on the volume until it is archived. A new cluster refuses a folder that holds the archive of a lost one. In that case, set postgres.archive.folder to another.',
+      note: `Loading a dump writes WAL, which stays on the volume until it is archived. ${IF_FOLDER_IS_TAKEN}`,
       commands: [sh`${onObject('wait', cluster)} --for condition=ContinuousArchiving --timeout 10m`],
       done: 'it prints "condition met".',
     }),
   expectedErrors: () =>
-    'If the backup was made under another operator, also expect errors about roles that only that operator creates.',
+    'If the backup was made under another operator, also expect errors about roles that only that operator creates, and about the extension pgaudit, which it installs and GitLab does not use.',
   // The pooler's login function is in the database `postgres`, which no backup holds.
   errorsElsewhere: undefined,
   after: () => [],

@@ -4,8 +4,9 @@ import type { Manifest } from '../../model/resource';
 import { ALL_MET, kubectlIn, mergePatch, onObject, waitFor } from '../../model/steps/kubectl';
 import { sentences, type Step, when } from '../../model/steps/plan';
 import { printObject, sh } from '../../model/steps/shell';
+import { serverName } from '../common/postgres-archive';
 import type { Majors, ManagedPostgres } from '../roles';
-import { archiverOf, backupOf, serverName } from './archive';
+import { archiverOf, backupOf } from './archive';
 import { IMAGES } from './operator';
 
 /** pg_upgrade writes it only if an extension has a newer version. */

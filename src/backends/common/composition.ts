@@ -1,7 +1,7 @@
 import type { Instance } from '../../model/instance';
 import { isMap, type JsonMap } from '../../model/json';
+import type { Composition } from '../../model/storage-document';
 import { statedBucket } from './buckets';
-import type { Composition, Slot } from './storage';
 
 export const REGISTRY_BUCKET = 'bucket.registry';
 
@@ -9,6 +9,8 @@ export const REGISTRY_BUCKET = 'bucket.registry';
 export interface Writer {
   /** As a YAML string. */
   text(key: string): string;
+  /** As it is. */
+  plain(key: string): string;
   /** A value that is JSON itself, on one line. */
   json(key: string): string;
 }
@@ -27,6 +29,7 @@ export function jsonMapIn(text: string): JsonMap | undefined {
 
 const valueWriter = (read: (key: string) => string): Writer => ({
   text: (key) => JSON.stringify(read(key).trim()),
+  plain: (key) => read(key).trim(),
   json: (key) => JSON.stringify(jsonMapIn(read(key)) ?? read(key)),
 });
 
@@ -38,7 +41,7 @@ const nameOf = (key: string) => (key === REGISTRY_BUCKET ? "the registry's bucke
 /** A document whose lines are the same whatever the credentials Secret holds. `facts` are what the instance may state. */
 export function compositionOf(
   instance: Instance,
-  slot: Slot,
+  slot: { readonly name: string },
   lines: Lines,
   facts: Readonly<Record<string, string | undefined>>,
 ): Composition {
@@ -52,7 +55,7 @@ export function compositionOf(
   spell(valueWriter((key) => String(used.push(key))));
   const stated = Object.fromEntries(used.flatMap((key) => (known[key] ? [[key, known[key]]] : [])));
   const orPiped = (as: keyof Writer, filter: string) => (key: string) =>
-    key in stated ? filledBy(String)[as](key) : `{{ ${lookUp(key)} | ${filter} | toJson }}`;
+    key in stated ? filledBy(String)[as](key) : `{{ ${lookUp(key)} | ${filter} }}`;
 
   return {
     keys: used.filter((key) => !(key in stated)),
@@ -62,7 +65,12 @@ export function compositionOf(
       keyless,
       registryBucket: stated[REGISTRY_BUCKET],
       compose: (keys) => spell(filledBy((key) => keys[key] ?? '')),
-      template: () => spell({ text: orPiped('text', 'trim'), json: orPiped('json', 'mustFromJson') }),
+      template: () =>
+        spell({
+          text: orPiped('text', 'trim | toJson'),
+          plain: orPiped('plain', 'trim'),
+          json: orPiped('json', 'mustFromJson | toJson'),
+        }),
       skeleton: () => spell(filledBy((key) => `<${key}>`)),
       changesSince: (recorded) =>
         recorded.provider === provider

@@ -8,9 +8,10 @@ import {
   TOOLBOX_BACKEND,
 } from '../../model/schema/object-storage';
 import type { Settings } from '../../model/settings';
-import type { StorageDocument } from '../../model/storage-document';
+import type { Composition } from '../../model/storage-document';
 import type { StorageLogin } from '../bucket-access';
 import { type BucketRule, CREDENTIALS, setBuckets, useObjectStorage } from './buckets';
+import { LOGIN } from './repository';
 
 export const IDENTITY = 'objectStorage.identity';
 
@@ -49,14 +50,7 @@ export const BACKUPS: Slot = {
   usedBy: 'backup and restore',
 };
 
-export const SUFFIXES = [CONNECTION, REGISTRY_STORAGE, BACKUPS].map(({ suffix }) => suffix);
-
-/** A document, and the keys of the credentials Secret that it is composed from. */
-export interface Composition {
-  readonly document: StorageDocument;
-  readonly keys: readonly string[];
-  readonly optionalKeys?: readonly string[];
-}
+export const SUFFIXES = [CONNECTION, REGISTRY_STORAGE, BACKUPS, LOGIN].map(({ suffix }) => suffix);
 
 export interface Wiring {
   /** The chart's toolbox knows it by the same name. */
@@ -153,9 +147,10 @@ function checkIdentity(
   }
 }
 
-function provideDocument({ instance, values, secrets }: Draft, slot: Slot, wiring: Wiring): void {
+function provideDocument(draft: Draft, slot: Slot, wiring: Wiring): void {
+  const { instance, values, secrets } = draft;
   const { value, suffix, key, usedBy } = slot;
-  const { credentialsSecret: from, identity, existing } = instance.spec.objectStorage ?? {};
+  const { identity, existing } = instance.spec.objectStorage ?? {};
   const given = existing?.[slot.name];
   if (given) {
     const field = `objectStorage.existing.${slot.name}`;
@@ -166,9 +161,18 @@ function provideDocument({ instance, values, secrets }: Draft, slot: Slot, wirin
   }
 
   const name = `${instance.name}-${suffix}`;
-  const { document, ...read } = wiring.compose(slot);
   const field = identity ? IDENTITY : CREDENTIALS;
   values.set(value, { secret: name, key }, field);
+  needDocument(draft, { name, key, usedBy, field }, wiring.compose(slot));
+}
+
+/** Notes that a Secret must hold a document, which the secrets provider composes from the credentials Secret. */
+export function needDocument(
+  { instance, secrets }: Draft,
+  { name, key, usedBy, field }: Readonly<Record<'name' | 'key' | 'usedBy' | 'field', string>>,
+  { document, ...read }: Composition,
+): void {
+  const from = instance.spec.objectStorage?.credentialsSecret;
   secrets.push({ madeBy: 'fleet', recipe: 'document', name, keys: [key], usedBy, field, from, document });
   // With the provider `existing` the documents arrive whole, so nothing reads the keys.
   if (from === undefined || instance.spec.secrets.provider === 'existing') return;

@@ -1,13 +1,18 @@
 import { textAt } from '../../model/json';
+import type { Repository } from '../bucket-access';
+import { compositionOf } from '../common/composition';
+import { CONFIGURATION, LOGIN } from '../common/repository';
 import { BACKUPS, existingIn, loginOf, ownConnection, SUFFIXES } from '../common/storage';
 import type { StorageBackend } from '../roles';
 import { backupFunctions } from './backup-functions';
 import { build, TITLE } from './build';
 import { checkCredentials } from './credentials';
-import { KEY } from './formats';
+import { KEY, keyFile } from './formats';
 import { destinations } from './network';
 
 const ENDPOINT = 'https://storage.googleapis.com';
+
+const KEY_FILE = 'login.json';
 
 /** Google Cloud Storage, through its own API. */
 export const gcs: StorageBackend = {
@@ -38,6 +43,17 @@ export const gcs: StorageBackend = {
     const files = { 'gcs-application-credentials-file': KEY };
     const runnerCache = { type: 'gcs', settings: { BucketName: bucket }, files, variables: {} };
     return { url: `gs://${bucket}`, endpoint: undefined, login, archiver, runnerCache };
+  },
+  repository(instance): Repository {
+    const place = { type: 'gcs', bucketField: 'bucket', server: {} };
+    if (instance.spec.objectStorage?.identity)
+      return { ...place, options: { 'gcs-key-type': 'auto' }, login: undefined };
+    const login = {
+      file: KEY_FILE,
+      sets: [],
+      ...compositionOf(instance, { name: LOGIN.format }, keyFile, {}),
+    };
+    return { ...place, options: { 'gcs-key': `${CONFIGURATION}/${KEY_FILE}` }, login };
   },
   checkCredentials,
   fieldsIn: (values) => ({

@@ -8,6 +8,7 @@ import { doubled } from '../../model/quantity';
 import { REGISTRY_ROLE } from '../../model/registry-database';
 import { type Manifest, manifestOf } from '../../model/resource';
 import type { Settings } from '../../model/settings';
+import type { Buckets } from '../bucket-access';
 import { EXTENSIONS, limitStatements, POOLING, serverParameters } from '../common/postgres-tuning';
 import {
   connectRegistry,
@@ -16,7 +17,9 @@ import {
   MANAGED_REGISTRY,
 } from '../common/postgres-values';
 import { claimSpec, volumeFacts } from '../common/volumes';
+import { archive } from './archive';
 import { IMAGES, OPERATOR } from './operator';
+import { walMetrics } from './wal-metrics';
 
 /** The backup CronJobs add `-repo1-full`, and a CronJob's name has at most 52 characters. */
 const LONGEST_NAME = 41;
@@ -30,7 +33,7 @@ ALTER DATABASE ${DATABASE} OWNER TO ${USER};
 \\connect ${DATABASE}
 ${EXTENSIONS.map((extension) => `CREATE EXTENSION IF NOT EXISTS ${extension};\n`).join('')}`;
 
-export function build(draft: Draft): void {
+export function build(draft: Draft, buckets: Buckets): void {
   const { spec, cluster } = draft.instance;
   const name = draft.derivedName('pg', LONGEST_NAME, 'postgres.managed');
   const init = { name: `${name}-init`, key: 'init.sql' };
@@ -47,8 +50,7 @@ export function build(draft: Draft): void {
       manifest: manifestOf(PerconaPgCluster, {
         metadata: draft.metadata(name),
         spec: {
-          ...clusterSpec(spec),
-          image: serverImage(draft),
+          ...clusterSpec(spec, serverImage(draft), archive(draft, name, buckets)),
           databaseInitSql: init,
           // Leaves the pods' user and group to the security context constraint.
           openshift: isOpenShift(cluster) || undefined,
@@ -111,7 +113,11 @@ const userOf = (name: string, database: string) => ({
   password: { type: 'AlphaNumeric' },
 });
 
-function clusterSpec(spec: Settings): Omit<PerconaPgClusterSpec, 'image' | 'databaseInitSql'> {
+function clusterSpec(
+  spec: Settings,
+  image: string,
+  inBucket: ReturnType<typeof archive>,
+): Omit<PerconaPgClusterSpec, 'databaseInitSql'> {
   const { postgres, placement } = spec;
   const scheduling = { affinity: nodeAffinity(placement?.nodeSelector), tolerations: placement?.tolerations };
   const isPlaced = (scheduling.affinity ?? scheduling.tolerations) !== undefined;
@@ -122,6 +128,8 @@ function clusterSpec(spec: Settings): Omit<PerconaPgClusterSpec, 'image' | 'data
     ...scheduling,
   };
   return {
+    metadata: inBucket?.metadata,
+    image,
     crVersion: OPERATOR.version,
     postgresVersion: postgres.version,
     // A schema named after the user would come before `public` and receive GitLab's tables.
@@ -134,6 +142,7 @@ function clusterSpec(spec: Settings): Omit<PerconaPgClusterSpec, 'image' | 'data
         replicas: postgres.nodes,
         dataVolumeClaimSpec: claimSpec(postgres.storage),
         resources: postgres.resources,
+        sidecars: inBucket && spec.monitoring?.enabled ? [walMetrics(image)] : undefined,
         ...scheduling,
       },
     ],
@@ -142,7 +151,8 @@ function clusterSpec(spec: Settings): Omit<PerconaPgClusterSpec, 'image' | 'data
     backups: {
       pgbackrest: {
         image: IMAGES.pgBackRest,
-        global: { 'repo1-retention-full': '2' },
+        global: { 'repo1-retention-full': '2', ...inBucket?.global },
+        configuration: inBucket?.configuration,
         ...(isPlaced ? { jobs: scheduling, repoHost: scheduling } : {}),
         repos: [
           {
@@ -152,6 +162,7 @@ function clusterSpec(spec: Settings): Omit<PerconaPgClusterSpec, 'image' | 'data
               volumeClaimSpec: claimSpec({ ...postgres.storage, size: doubled(postgres.storage.size) }),
             },
           },
+          ...(inBucket ? [inBucket.repo] : []),
         ],
       },
     },

@@ -1,4 +1,3 @@
-import type { CostlyDefault } from '../../model/costly-default';
 import { getIn } from '../../model/json';
 import {
   blocks,
@@ -15,31 +14,19 @@ import {
 import type { Changes } from '../backend';
 import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
+import { ARCHIVE_DEFAULT, ARCHIVE_ENTRIES } from './archive-changes';
 
 const PODS = `{resources,affinity,tolerations,topologySpreadConstraints,priorityClassName,metadata,minAvailable,
   containers.*.resources}`;
-
-const ARCHIVE: CostlyDefault = {
-  fields: ['postgres.archive.enabled'],
-  is: 'to the bucket',
-  cost: (_, at) =>
-    at('PerconaPGCluster.spec.backups.pgbackrest.repos.*.{s3,gcs,azure}').some(
-      ({ before }) => before === undefined,
-    )
-      ? {
-          harm: 'PostgreSQL restarts, and archives to the backups bucket as well as to its volume',
-          keep: { 'postgres.archive.enabled': false },
-        }
-      : undefined,
-};
 
 export const changes: Changes = {
   orders: /percona|crunchydata/,
   inPatches: /PerconaPG/i,
   restore: { path: 'backups.pgbackrest.restore', isOn: (value) => Boolean(getIn(value, 'enabled')) },
   freeForm: ['pgbackrest'],
-  defaults: [...POSTGRES_DEFAULTS, ARCHIVE],
+  defaults: [...POSTGRES_DEFAULTS, ARCHIVE_DEFAULT],
   entries: [
+    ...ARCHIVE_ENTRIES,
     // It runs once, when the database is made.
     harmless('ConfigMap.data.init_sql'),
     harmless('PerconaPGCluster.metadata.labels'),

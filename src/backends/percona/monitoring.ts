@@ -1,9 +1,15 @@
 import type { PodMonitorSpec } from '../../../imports/monitoring.coreos.com';
+import type { Alert } from '../../model/alert';
 import type { Draft } from '../../model/draft';
+import { when } from '../../model/steps/plan';
 import type { Monitoring } from '../backend';
 import { LABEL } from './operator';
+import { DROPPED, hasWalMetrics, WAITING, WAL_METRICS } from './wal-metrics';
 
 export const PATRONI_PORT = 8008;
+
+const watchesWal = ({ resources }: Draft): boolean =>
+  resources.some(({ manifest }) => hasWalMetrics(manifest));
 
 /** Without PMM the Percona operator runs no exporter, but Patroni serves metrics to any client over TLS. */
 const patroni = (name: string, draft: Draft): PodMonitorSpec => ({
@@ -24,6 +30,7 @@ const patroni = (name: string, draft: Draft): PodMonitorSpec => ({
       scheme: 'https',
       tlsConfig: { ca: { secret: { name: `${name}-cluster-cert`, key: 'ca.crt' } } },
     },
+    ...when(watchesWal(draft), { port: WAL_METRICS.name }),
   ],
 });
 
@@ -38,5 +45,26 @@ export const monitoring = (name: string, draft: Draft): Monitoring => ({
       severity: 'critical',
       summary: 'has no PostgreSQL primary',
     },
+    ...when(watchesWal(draft), ...archiveAlerts(job)),
   ],
 });
+
+const archiveAlerts = (job: string): Alert[] => [
+  {
+    alert: 'GitLabPostgresArchiveFailing',
+    expr: `max(${WAITING}{${job}}) > 300 or absent(${WAITING}{${job}})`,
+    for: '10m',
+    severity: 'critical',
+    summary:
+      "is not seen to archive PostgreSQL's WAL, which is dropped once it takes a quarter of the volume",
+  },
+  {
+    // The next nightly backup closes the gap.
+    alert: 'GitLabPostgresWalDropped',
+    expr: `sum(increase(${DROPPED}{${job}}[1d])) > 0`,
+    for: '1m',
+    severity: 'critical',
+    summary:
+      'has dropped WAL that it could not archive, so PostgreSQL cannot be recovered past that moment until its next backup',
+  },
+];

@@ -14,7 +14,7 @@ export const OPERATOR: Operator = {
     operatorImageRepository: repository,
     imagePullSecrets: pullSecrets,
   }),
-  olm: { package: 'percona-postgresql-operator' },
+  olm: { package: 'percona-postgresql-operator', certified: 'percona-postgresql-operator-certified' },
 };
 
 /** The images released with that operator. It has no defaults of its own. */

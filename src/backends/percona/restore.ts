@@ -1,7 +1,10 @@
 import { getIn } from '../../model/json';
 import type { Manifest } from '../../model/resource';
+import { waitFor } from '../../model/steps/kubectl';
 import { when } from '../../model/steps/plan';
+import { IF_FOLDER_IS_TAKEN } from '../common/postgres-archive';
 import type { ManagedPostgres } from '../roles';
+import { archiveOf, IS_PREPARED } from './archive';
 
 /** The operator keeps PgBouncer's login function in a schema of GitLab's database, so backups hold it too. */
 const hasPooler = (cluster: Manifest): boolean => getIn(cluster, 'spec.proxy.pgBouncer') !== undefined;
@@ -12,12 +15,21 @@ const WITH_POOLER =
 const WITHOUT_POOLER =
   'If the backup was made behind a managed PgBouncer, also expect errors about the roles postgres and _crunchypgbouncer.';
 
+const PGAUDIT =
+  'If it was made under Percona, also expect errors about the extension pgaudit, which GitLab does not use.';
+
 const DROP_POOLER_SCHEMA = 'DROP SCHEMA IF EXISTS pgbouncer CASCADE';
 
 export const restore: ManagedPostgres['restore'] = {
-  before: () => [],
+  before: (cluster) =>
+    when(archiveOf(cluster), {
+      title: 'Check that PostgreSQL can archive',
+      note: `Until it can, a new cluster takes no backup of its own. ${IF_FOLDER_IS_TAKEN}`,
+      commands: [waitFor(cluster, IS_PREPARED, 'true', '10m')],
+      done: 'it prints "condition met".',
+    }),
   expectedErrors: (cluster) => (hasPooler(cluster) ? WITH_POOLER : WITHOUT_POOLER),
-  errorsElsewhere: WITHOUT_POOLER,
+  errorsElsewhere: `${WITHOUT_POOLER} ${PGAUDIT}`,
   // Restored, the function belongs to GitLab's role. The operator would replace its body, but not its owner.
   after: (cluster, rails) =>
     when(!hasPooler(cluster), {

@@ -4,10 +4,15 @@ import type { Manifest } from '../../model/resource';
 import { ALL_MET, kubectlIn, mergePatch, onObject, waitFor } from '../../model/steps/kubectl';
 import { sentences, type Step, when } from '../../model/steps/plan';
 import { printObject, sh } from '../../model/steps/shell';
+import { REPOSITORY } from '../common/repository';
 import type { Majors, ManagedPostgres } from '../roles';
+import { archiveOf, folderPatch, IS_PREPARED } from './archive';
 import { IMAGES, LABEL } from './operator';
 
 const KIND = 'PerconaPGUpgrade';
+
+/** pgaudit has no script that leads from one major's version to the next. The operator installs it in every database. */
+const RENEW_PGAUDIT = `psql -Atc 'SELECT datname FROM pg_database WHERE datallowconn' | while read -r name; do psql -d "$name" -v ON_ERROR_STOP=1 -c 'DROP EXTENSION IF EXISTS pgaudit; CREATE EXTENSION pgaudit' || exit; done`;
 
 export const upgrade: ManagedPostgres['upgrade'] = {
   title: `the ${KIND}`,
@@ -36,6 +41,13 @@ function steps(cluster: Manifest, majors: Majors, printVersion: string, locate: 
   const standIn = { spec: { proxy: { pgBouncer: { image: locate(IMAGES.pgBouncer), replicas: 0 } } } };
   const primary = `${LABEL}/cluster=${name},${LABEL}/role=primary`;
   const inPrimary = sh`${kubectl} exec "\${PRIMARY:?}" -c database --`;
+  const hasPgaudit = getIn(cluster, 'spec.extensions.builtin.pg_audit') !== false;
+  const backup: Manifest = {
+    apiVersion: cluster.apiVersion,
+    kind: 'PerconaPGBackup',
+    metadata: { name: `${name}-upgraded-${majors.to}`, namespace },
+    spec: { pgCluster: name, repoName: REPOSITORY, options: ['--type=full'] },
+  };
   return [
     {
       title: 'Run the upgrade',
@@ -51,15 +63,17 @@ function steps(cluster: Manifest, majors: Majors, printVersion: string, locate: 
         `${printObject(request)}${ownImage ? withOwnImage : ''} | ${sh`${kubectl} create -f -`}`,
         sh`${onObject('wait', request)} --for condition=Succeeded --timeout 2h`,
         waitFor(cluster, '.spec.postgresVersion', majors.to),
+        ...when(archiveOf(cluster), patch(folderPatch(cluster, majors.to))),
         waitFor(cluster, '.status.state', 'ready', '2h'),
       ],
       done: `${ALL_MET} If the first wait does not end, read the log of the Job ${request.metadata.name}-pgdata.`,
     },
     {
       title: 'Rebuild the statistics, and clean up',
-      note: 'pg_upgrade keeps no planner statistics. This step also deletes the upgrade object, because while it exists the operator may write its images into the cluster again.',
+      note: 'pg_upgrade keeps no planner statistics, and leaves the extension pgaudit at its old version. This step also deletes the upgrade object, because while it exists the operator may write its images into the cluster again.',
       commands: [
         `PRIMARY=$(${sh`${kubectl} get pod -l ${primary} -o name`})`,
+        ...when(hasPgaudit, `${inPrimary} ${sh`sh -c ${RENEW_PGAUDIT}`}`),
         `${inPrimary} vacuumdb --all --analyze-in-stages`,
         `${inPrimary} /pgdata/delete_old_cluster.sh`,
         sh`${onObject('delete', request)}`,
@@ -68,6 +82,16 @@ function steps(cluster: Manifest, majors: Majors, printVersion: string, locate: 
       ],
       done: `the last command prints ${majors.to}.x.`,
     },
+    ...when(archiveOf(cluster), {
+      title: 'Take a base backup',
+      note: `The archive begins anew with each major. The folder of PostgreSQL ${majors.from} stays in the bucket until you delete it.`,
+      commands: [
+        waitFor(cluster, IS_PREPARED, 'true', '10m'),
+        `${printObject(backup)} | ${sh`${kubectl} create -f -`}`,
+        waitFor(backup, '.status.state', 'Succeeded', '6h'),
+      ],
+      done: ALL_MET,
+    }),
   ];
 }
 

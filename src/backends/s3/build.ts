@@ -1,10 +1,11 @@
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
 import type { Settings } from '../../model/settings';
+import type { Composition } from '../../model/storage-document';
 import type { ChartGeneration } from '../../model/versions';
 import { statedBucket } from '../common/buckets';
 import { isPublicEndpoint } from '../common/public-endpoint';
-import { BACKUPS, type Composition, CONNECTION, IDENTITY, type Slot, wireStorage } from '../common/storage';
+import { BACKUPS, CONNECTION, IDENTITY, type Slot, wireStorage } from '../common/storage';
 import { documentOf } from './document';
 import { DEFAULT_REGION } from './formats';
 import { proxyBefore } from './network';

@@ -1,4 +1,5 @@
 import { type Destination, destinationOf } from '../../model/flows';
+import { loginSections, option } from '../common/repository';
 
 /** What is known of an S3 server. */
 export interface StorageFacts {
@@ -18,12 +19,16 @@ export type StorageKey = 'accessKey' | 'secretKey' | 'endpoint' | 'region' | 'bu
 
 export const DEFAULT_REGION = 'us-east-1';
 
+export const awsHost = (region: string): string => `s3.${region}.amazonaws.com`;
+
 /** Spells a document's values, either as they are or as a template that the cluster fills in. */
 export interface Writer {
   /** As a YAML string. */
   yaml(key: StorageKey): string;
   /** As the value in an s3cmd file. */
   ini(key: StorageKey): string;
+  /** As it is. */
+  plain(key: StorageKey): string;
   /** The endpoint's host and port. */
   host(): string;
   ifSecure(then: string, otherwise: string): string;
@@ -37,6 +42,7 @@ export function valueWriter(values: Readonly<Partial<Record<StorageKey, string>>
     yaml: (key) => JSON.stringify(read(key)),
     // s3cmd strips one pair of quotes from around a value.
     ini: (key) => read(key).replace(/^".*"$/, '"$&"'),
+    plain: read,
     host: () => read('endpoint').replace(/^https?:\/\/|\/$/g, ''),
     ifSecure: (then, otherwise) => (read('endpoint').startsWith('http://') ? otherwise : then),
     ifEndpoint: (then, otherwise = []) => (read('endpoint') ? then : otherwise),
@@ -102,9 +108,20 @@ const s3cmd = (write: Writer, { pathStyle = true, keyless, proxy }: StorageFacts
   ]),
 ];
 
-const FORMATS = { rails, registry, s3cmd };
+const repository = (write: Writer) =>
+  loginSections([
+    option('s3-key', write.plain('accessKey')),
+    option('s3-key-secret', write.plain('secretKey')),
+    option('s3-region', write.plain('region')),
+    ...write.ifEndpoint(
+      [option('s3-endpoint', write.plain('endpoint'))],
+      [option('s3-endpoint', awsHost(write.plain('region')))],
+    ),
+  ]);
 
-/** One of the three documents through which the chart learns of S3. */
+const FORMATS = { rails, registry, s3cmd, repository };
+
+/** One of the documents through which the chart, or PostgreSQL's archive, learns of S3. */
 export type Format = keyof typeof FORMATS;
 
 export const compose = (format: Format, stated: StorageFacts, write: Writer): string =>

@@ -1,6 +1,7 @@
 import { major } from 'semver';
 import { hiddenIn } from '../../model/hidden';
 import type { Settings } from '../../model/settings';
+import { LOGIN } from '../common/repository';
 import { CONNECTION, existingIn, loginOf, ownConnection, REGISTRY_STORAGE } from '../common/storage';
 import type { StorageBackend } from '../roles';
 import { archiver } from './archiver';
@@ -9,6 +10,7 @@ import { build, KEYS, REGISTRY_SENDS_CHECKSUMS, S3CMD } from './build';
 import { checkCredentials } from './credentials';
 import { hopNeeds } from './hop-needs';
 import { destinations } from './network';
+import { repository } from './repository';
 import { runnerCache } from './runner-cache';
 
 /** S3, or a clone of it. */
@@ -33,13 +35,14 @@ export const s3: StorageBackend = {
     archiver: archiver(spec),
     runnerCache: runnerCache(spec, bucket),
   }),
+  repository,
   checkCredentials,
   fieldsIn: (values) => ({ existing: existingIn(values, S3CMD) }),
   documents: {
-    suffixes: [CONNECTION, REGISTRY_STORAGE, S3CMD].map(({ suffix }) => suffix),
+    suffixes: [CONNECTION, REGISTRY_STORAGE, S3CMD, LOGIN].map(({ suffix }) => suffix),
     access:
-      /^\s*(\{\{-|(region|bucket_location|path_?style|secure|use_https|use_iam_profile|checksum_disabled|multipart_chunk_size_mb|aws_\w+|(access|secret)_?key|host_bucket|proxy_(host|port))\s*[:=])/,
-    server: /^\s*((region)?endpoint|host_base)\s*[:=]/,
+      /^\s*(\{\{-|repo\d-s3-(key|region|endpoint=s3\.)|(region|bucket_location|path_?style|secure|use_https|use_iam_profile|checksum_disabled|multipart_chunk_size_mb|aws_\w+|(access|secret)_?key|host_bucket|proxy_(host|port))\s*[:=])/,
+    server: /^\s*((region|repo\d-s3-)?endpoint|host_base)\s*[:=]/,
     bucket: /^\s*bucket:/,
   },
 };

@@ -20,7 +20,8 @@ const PIPELINES: Readonly<Record<StorageKey, string>> = {
 export function templateWriter(facts: StorageFacts): Writer {
   const stated = statedKeys(facts);
   const known = valueWriter(stated);
-  const values: Pick<Writer, 'yaml' | 'ini'> = {
+  const values: Pick<Writer, 'yaml' | 'ini' | 'plain'> = {
+    plain: (key) => (key in stated ? known.plain(key) : `{{ ${PIPELINES[key]} }}`),
     yaml: (key) => (key in stated ? known.yaml(key) : `{{ ${PIPELINES[key]} | toJson }}`),
     ini: (key) =>
       key in stated ? known.ini(key) : `{{ regexReplaceAll \`^".*"$\` (${PIPELINES[key]}) \`"$0"\` }}`,

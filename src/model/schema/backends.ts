@@ -53,6 +53,10 @@ const archive = z.strictObject({
     'The folder in the backups bucket. Default: postgres.',
   ),
   keepDays: optional(count, 'How many days back it can be recovered to. Default: 14.'),
+  protect: optional(
+    z.boolean(),
+    'CloudNativePG: until a new database has found its folder free, take no base backup and prune nothing. Changing it restarts the servers. Default: true.',
+  ),
   ca: optional(
     z.union([
       z.strictObject({
@@ -78,7 +82,7 @@ export const postgres = z.strictObject({
     ),
     "CloudNativePG: the Cluster's name, to adopt one that runs. Default: the instance's name and `-cnpg`.",
   ),
-  archive: optional(archive, 'CloudNativePG: continuous backup to the backups bucket.'),
+  archive: optional(archive, 'Managed: continuous backup to the backups bucket.'),
   ...replicated,
   resources: optional(
     resources,

@@ -1,3 +1,4 @@
+import { sealedPath } from '../../model/instance';
 import { searchAccess } from '../../backends';
 import { sharedTokens } from '../../model/gitaly-layout';
 import { textAt } from '../../model/json';
@@ -7,7 +8,6 @@ import type { Rendered } from '../render';
 import { chartSecrets, hookIsOn, nameInChart } from './chart-secrets';
 import { IRREPLACEABLE } from './irreplaceable';
 import { referencedSecrets } from './references';
-import { sealedPath } from './sealed-file';
 import { namedStore } from './stores';
 
 /** One Secret in an instance's namespace. */

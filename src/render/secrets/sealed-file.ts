@@ -1,6 +1,5 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
-import type { Instance } from '../../model/instance';
 import { getIn, isMap, textAt } from '../../model/json';
 import { isComposed, type SecretNeed } from '../../model/secret-needs';
 
@@ -19,10 +18,6 @@ const sealRecord = z.object({
 });
 
 export type SealRecord = z.infer<typeof sealRecord>;
-
-/** From the folder `secrets/`. Instances that share a namespace and a Secret share its file. */
-export const sealedPath = ({ cluster, namespace }: Instance, secret: string): string =>
-  `${cluster.name}/${namespace}/${secret}.yaml`;
 
 export const recordOf = (need: SecretNeed): SealRecord =>
   isComposed(need)

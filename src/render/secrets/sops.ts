@@ -2,12 +2,13 @@ import { k8s } from '../../backends/common/k8s';
 import { BEFORE_SEALING } from '../../model/catalog';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
+import { sealedPath } from '../../model/instance';
 import { manifestOf, type Resource } from '../../model/resource';
 import { isKeyless, isLocal, isSource, isUnread, type SecretNeed } from '../../model/secret-needs';
 import { referencedSecrets } from './references';
 import { fixFor, problemOf } from './seal-problems';
-import { normalized, sealedPath } from './sealed-file';
 import { keysToSeal } from './sealed-keys';
+import { normalized } from './sealed-file';
 
 /** The Secrets that can be sealed. */
 export const sealable = (needs: readonly SecretNeed[], values: FinalValues): SecretNeed[] =>

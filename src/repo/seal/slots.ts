@@ -1,10 +1,9 @@
 import { render } from '../../render/render';
 import { KEY_FIELDS, type KeyField } from '../../render/secrets/irreplaceable';
-import { sealedPath } from '../../render/secrets/sealed-file';
 import { keysToSeal } from '../../render/secrets/sealed-keys';
 import { mustBeSealed, sealable } from '../../render/secrets/sops';
 import type { Diagnostics } from '../../model/diagnostics';
-import { type Instance } from '../../model/instance';
+import { type Instance, sealedPath } from '../../model/instance';
 import { isComposed, isSource, type SecretNeed } from '../../model/secret-needs';
 import { suggest } from '../../model/suggest';
 import { SEALED_FOLDER } from '../read-inputs';

@@ -32,6 +32,10 @@ spec:
       namespace: acme
     - apiVersion: external-secrets.io/v1
       kind: ExternalSecret
+      name: acme-pg-archive
+      namespace: acme
+    - apiVersion: external-secrets.io/v1
+      kind: ExternalSecret
       name: acme-gitlab-object-storage
       namespace: acme
     - apiVersion: external-secrets.io/v1

@@ -20,6 +20,7 @@ defaults:
   backup.keep: stated
   objectStorage.buckets.agent-plan-content: like the others
   objectStorage.buckets.ci-catalog-bundles: like the others
+  postgres.archive.protect: "on"
   postgres.tuned: by its memory
   postgres.version: what the toolbox can dump
   redis.image: quay.io/opstree/redis:v7.2.16

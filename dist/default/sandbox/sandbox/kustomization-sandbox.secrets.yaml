@@ -16,6 +16,10 @@ spec:
   healthChecks:
     - apiVersion: external-secrets.io/v1
       kind: ExternalSecret
+      name: sandbox-pg-archive
+      namespace: sandbox
+    - apiVersion: external-secrets.io/v1
+      kind: ExternalSecret
       name: sandbox-gitlab-object-storage
       namespace: sandbox
     - apiVersion: external-secrets.io/v1

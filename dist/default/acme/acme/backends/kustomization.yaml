@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-acme-pg-archive.yaml
   - configmap-acme-pg-init.yaml
   - configmap-acme-redis-ha-sentinel-start.yaml
   - elasticsearch-acme-search.yaml

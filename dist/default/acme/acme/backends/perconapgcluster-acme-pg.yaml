@@ -13,8 +13,21 @@ spec:
   autoCreateUserSchema: false
   backups:
     pgbackrest:
+      configuration:
+        - configMap:
+            name: acme-pg-archive
+        - secret:
+            name: acme-pg-archive
+            optional: true
       global:
+        archive-push-queue-max: "25600MiB"
         repo1-retention-full: "2"
+        repo4-bundle: "y"
+        repo4-path: /postgres/acme-pg-17
+        repo4-retention-full: "14"
+        repo4-retention-full-type: time
+        repo4-s3-bucket: example-gitlab-acme-backups
+        repo4-s3-uri-style: path
       image: docker.io/percona/percona-pgbackrest:2.58.0-2
       jobs:
         affinity:
@@ -56,6 +69,14 @@ spec:
               resources:
                 requests:
                   storage: 200Gi
+        - name: repo4
+          s3:
+            bucket: example-gitlab-acme-backups/postgres/acme-pg-17
+            endpoint: https://s3.example.com
+            region: eu-central-1
+          schedules:
+            differential: "0 3 * * 1-6"
+            full: "0 3 * * 0"
   crVersion: 3.0.0
   databaseInitSQL:
     key: init.sql
@@ -83,6 +104,76 @@ spec:
         requests:
           cpu: 2
           memory: 8Gi
+      sidecars:
+        - command:
+            - sh
+            - "-c"
+            - "python3 -c \"$@\"; sleep infinity"
+            - sh
+            - |
+              import glob, http.server, os, socket, sys, time
+              volume, port = sys.argv[1], int(sys.argv[2])
+              read = dropped = 0
+
+              def count_dropped():
+                  global read, dropped
+                  for path in glob.glob(volume + "/pgbackrest/log/db-archive-push-async.log"):
+                      with open(path, "rb") as log:
+                          log.seek(read if read <= os.path.getsize(path) else 0)
+                          dropped += sum(b"dropped WAL file" in line for line in log)
+                          read = log.tell()
+                  return dropped
+
+              def longest_wait():
+                  for path in sorted(glob.glob(volume + "/pg[0-9][0-9]/pg_wal/archive_status/*.ready")):
+                      try:
+                          return time.time() - os.path.getmtime(path)
+                      except FileNotFoundError:
+                          pass
+                  return 0
+
+              class Metrics(http.server.BaseHTTPRequestHandler):
+                  timeout = 10
+                  def log_message(self, *_):
+                      pass
+                  def do_GET(self):
+                      text = "pgbackrest_wal_waiting_seconds %d\npgbackrest_wal_dropped_total %d\n" % (longest_wait(), count_dropped())
+                      self.send_response(200)
+                      self.send_header("Content-Type", "text/plain; version=0.0.4")
+                      self.end_headers()
+                      self.wfile.write(text.encode())
+
+              class Server(http.server.HTTPServer):
+                  address_family = socket.AF_INET6 if socket.has_dualstack_ipv6() else socket.AF_INET
+
+              Server(("", port), Metrics).serve_forever()
+            - /pgdata
+            - "9188"
+          image: docker.io/percona/percona-distribution-postgresql:17.10-1
+          name: wal-metrics
+          ports:
+            - containerPort: 9188
+              name: wal-metrics
+              protocol: TCP
+          resources:
+            limits:
+              memory: 128Mi
+            requests:
+              cpu: 10m
+              memory: 32Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+                - ALL
+            readOnlyRootFilesystem: true
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          volumeMounts:
+            - mountPath: /pgdata
+              name: postgres-data
+              readOnly: true
       tolerations:
         - effect: NoSchedule
           key: pool

@@ -24,6 +24,7 @@ spec:
           secret:
             key: ca.crt
             name: acme-pg-cluster-cert
+    - port: wal-metrics
   selector:
     matchLabels:
       postgres-operator.crunchydata.com/cluster: acme-pg

@@ -43,6 +43,24 @@ spec:
             gitlab_instance: acme
             namespace: acme
             severity: critical
+        - alert: GitLabPostgresArchiveFailing
+          annotations:
+            summary: "GitLab acme/acme is not seen to archive PostgreSQL's WAL, which is dropped once it takes a quarter of the volume."
+          expr: "max(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"}) > 300 or absent(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"})"
+          for: 10m
+          labels:
+            gitlab_instance: acme
+            namespace: acme
+            severity: critical
+        - alert: GitLabPostgresWalDropped
+          annotations:
+            summary: "GitLab acme/acme has dropped WAL that it could not archive, so PostgreSQL cannot be recovered past that moment until its next backup."
+          expr: "sum(increase(pgbackrest_wal_dropped_total{job=\"acme/acme-pg\"}[1d])) > 0"
+          for: 1m
+          labels:
+            gitlab_instance: acme
+            namespace: acme
+            severity: critical
         - alert: GitLabRedisDown
           annotations:
             summary: GitLab acme/acme has no Redis master.

@@ -5,6 +5,7 @@ resources:
   - externalsecret-acme-gitlab-object-storage.yaml
   - externalsecret-acme-gitlab-registry-storage.yaml
   - externalsecret-acme-gitlab-s3cmd.yaml
+  - externalsecret-acme-pg-archive.yaml
   - externalsecret-acme-redis-auth.yaml
   - externalsecret-acme.acme-license.yaml
   - externalsecret-acme.acme-oidc.yaml

@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-analytics-pg-archive.yaml
   - configmap-analytics-pg-init.yaml
   - perconapgcluster-analytics-pg.yaml
   - redis-analytics-redis.yaml

@@ -13,8 +13,18 @@ spec:
   autoCreateUserSchema: false
   backups:
     pgbackrest:
+      configuration:
+        - configMap:
+            name: analytics-pg-archive
       global:
+        archive-push-queue-max: "5120MiB"
         repo1-retention-full: "2"
+        repo4-bundle: "y"
+        repo4-gcs-bucket: example-gitlab-analytics-backups
+        repo4-gcs-key-type: auto
+        repo4-path: /postgres/analytics-pg-17
+        repo4-retention-full: "14"
+        repo4-retention-full-type: time
       image: docker.io/percona/percona-pgbackrest:2.58.0-2
       repos:
         - name: repo1
@@ -28,6 +38,12 @@ spec:
               resources:
                 requests:
                   storage: 40Gi
+        - gcs:
+            bucket: example-gitlab-analytics-backups/postgres/analytics-pg-17
+          name: repo4
+          schedules:
+            differential: "0 3 * * 1-6"
+            full: "0 3 * * 0"
   crVersion: 3.0.0
   databaseInitSQL:
     key: init.sql
@@ -42,6 +58,9 @@ spec:
             storage: 20Gi
       name: main
       replicas: 1
+  metadata:
+    annotations:
+      iam.gke.io/gcp-service-account: gitlab@example-analytics.iam.gserviceaccount.com
   patroni:
     dynamicConfiguration:
       postgresql:

@@ -46,6 +46,13 @@ spec:
       work_mem: "8MB"
     pg_hba:
       - hostnossl all all all reject
+  projectedVolumeTemplate:
+    sources:
+      - configMap:
+          items:
+            - key: sitecustomize.py
+              path: archive-protection/sitecustomize.py
+          name: factory-cnpg-archive-protection
   resources:
     requests:
       cpu: "2"

@@ -3,6 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - cluster-factory-cnpg.yaml
+  - configmap-factory-cnpg-archive-protection.yaml
   - configmap-factory-redis-ha-sentinel-start.yaml
   - objectstore-factory-cnpg.yaml
   - pooler-factory-cnpg-pooler.yaml

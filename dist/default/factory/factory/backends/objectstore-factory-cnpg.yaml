@@ -40,4 +40,6 @@ spec:
         value: when_required
       - name: AWS_RESPONSE_CHECKSUM_VALIDATION
         value: when_required
+      - name: PYTHONPATH
+        value: /projected/archive-protection
   retentionPolicy: "30d"

@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-research-pg-archive.yaml
   - configmap-research-pg-init.yaml
   - perconapgcluster-research-pg.yaml
   - redis-research-redis.yaml

@@ -13,8 +13,21 @@ spec:
   autoCreateUserSchema: false
   backups:
     pgbackrest:
+      configuration:
+        - configMap:
+            name: research-pg-archive
+        - secret:
+            name: research-pg-archive
+            optional: true
       global:
+        archive-push-queue-max: "2560MiB"
         repo1-retention-full: "2"
+        repo4-bundle: "y"
+        repo4-path: /postgres/research-pg-17
+        repo4-retention-full: "14"
+        repo4-retention-full-type: time
+        repo4-s3-bucket: example-gitlab-research-backups
+        repo4-s3-uri-style: path
       image: docker.io/percona/percona-pgbackrest:2.58.0-2
       repos:
         - name: repo1
@@ -28,6 +41,14 @@ spec:
               resources:
                 requests:
                   storage: 20Gi
+        - name: repo4
+          s3:
+            bucket: example-gitlab-research-backups/postgres/research-pg-17
+            endpoint: https://s3.example.com
+            region: eu-central-1
+          schedules:
+            differential: "0 3 * * 1-6"
+            full: "0 3 * * 0"
   crVersion: 3.0.0
   databaseInitSQL:
     key: init.sql

@@ -22,6 +22,17 @@ patches:
           kustomize.toolkit.fluxcd.io/substitute: disabled
         labels:
           app.kubernetes.io/managed-by: gitlab-fleet
+        name: research-pg-archive
+        namespace: research
+  - patch: |
+      apiVersion: v1
+      kind: Secret
+      metadata:
+        annotations:
+          kustomize.toolkit.fluxcd.io/prune: disabled
+          kustomize.toolkit.fluxcd.io/substitute: disabled
+        labels:
+          app.kubernetes.io/managed-by: gitlab-fleet
         name: research-redis-auth
         namespace: research
   - patch: |
@@ -61,5 +72,6 @@ resources:
   - secret-research-gitlab-object-storage.yaml
   - secret-research-gitlab-registry-storage.yaml
   - secret-research-gitlab-s3cmd.yaml
+  - secret-research-pg-archive.yaml
   - secret-research-redis-auth.yaml
   - secret-research-s3.yaml

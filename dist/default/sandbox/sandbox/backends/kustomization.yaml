@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-sandbox-pg-archive.yaml
   - configmap-sandbox-pg-init.yaml
   - perconapgcluster-sandbox-pg.yaml
   - redis-sandbox-redis.yaml

@@ -4,6 +4,7 @@ kind: Kustomization
 resources:
   - externalsecret-sandbox-gitlab-object-storage.yaml
   - externalsecret-sandbox-gitlab-s3cmd.yaml
+  - externalsecret-sandbox-pg-archive.yaml
   - externalsecret-sandbox-redis-auth.yaml
   - password-sandbox-redis-auth.yaml
   - role-sandbox-secret-reader.yaml

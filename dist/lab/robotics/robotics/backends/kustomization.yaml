@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - configmap-robotics-pg-archive.yaml
   - configmap-robotics-pg-init.yaml
   - job-robotics-redis-wait.yaml
   - perconapgcluster-robotics-pg.yaml

@@ -13,8 +13,21 @@ spec:
   autoCreateUserSchema: false
   backups:
     pgbackrest:
+      configuration:
+        - configMap:
+            name: robotics-pg-archive
+        - secret:
+            name: robotics-pg-archive
+            optional: true
       global:
+        archive-push-queue-max: "5120MiB"
         repo1-retention-full: "2"
+        repo4-bundle: "y"
+        repo4-path: /postgres/robotics-pg-17
+        repo4-retention-full: "14"
+        repo4-retention-full-type: time
+        repo4-s3-bucket: example-gitlab-robotics-backups
+        repo4-s3-uri-style: path
       image: docker.io/percona/percona-pgbackrest:2.58.0-2
       repos:
         - name: repo1
@@ -28,6 +41,14 @@ spec:
               resources:
                 requests:
                   storage: 40Gi
+        - name: repo4
+          s3:
+            bucket: example-gitlab-robotics-backups/postgres/robotics-pg-17
+            endpoint: s3.eu-west-1.amazonaws.com
+            region: eu-west-1
+          schedules:
+            differential: "0 3 * * 1-6"
+            full: "0 3 * * 0"
   crVersion: 3.0.0
   databaseInitSQL:
     key: init.sql

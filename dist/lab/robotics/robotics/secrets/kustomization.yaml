@@ -4,6 +4,7 @@ kind: Kustomization
 resources:
   - externalsecret-robotics-gitlab-object-storage.yaml
   - externalsecret-robotics-gitlab-s3cmd.yaml
+  - externalsecret-robotics-pg-archive.yaml
   - externalsecret-robotics-redis-auth.yaml
   - password-robotics-redis-auth.yaml
   - role-robotics-secret-reader.yaml

@@ -1,0 +1,94 @@
+import { type CostlyDefault, STATED } from '../../model/costly-default';
+import { listAt, textAt } from '../../model/json';
+import {
+  blocks,
+  comes,
+  comesOrGoes,
+  type Entry,
+  goes,
+  harmless,
+  ruled,
+  type Test,
+  under,
+  warns,
+} from '../../model/rulings';
+import { ARCHIVE, changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
+import { REPOSITORY } from '../common/repository';
+import { archiveOf, NO_TAKEOVER, safeguardsName } from './archive';
+import { WAL_METRICS } from './wal-metrics';
+
+const ENABLED = `${ARCHIVE}.enabled`;
+
+const ADDED = {
+  rule: 'postgres-archive-added',
+  harm: 'PostgreSQL restarts, and archives to the backups bucket as well as to its volume',
+  fix: `Accept this, or keep things as they are with ${ENABLED}: false.`,
+  fields: [ENABLED],
+};
+
+export const ARCHIVE_DEFAULT: CostlyDefault = {
+  fields: [ENABLED],
+  is: 'to the bucket',
+  cost: (_, at) =>
+    at(`PerconaPGCluster.spec.backups.pgbackrest.repos.${REPOSITORY}`).some(({ old }) => !archiveOf(old))
+      ? { harm: ADDED.harm, keep: { [ENABLED]: false }, rules: [ADDED.rule] }
+      : undefined,
+};
+
+/** The default can come later than the release that brought it, as when the login is first sealed. */
+const comesUnasked: Test = (found) =>
+  comes(found) && found.facts.every(({ defaults }) => defaults?.[ENABLED] !== STATED);
+
+/** The rules have blocked that. */
+const changesServer: Test = ({ facts: [before, after] }) => before.endpoint !== after.endpoint;
+
+const SIGN_IN = {
+  rule: 'postgres-archive-access',
+  harm: 'if PostgreSQL cannot reach the bucket this way, its WAL piles up and is then dropped',
+  fix: 'Once it is deployed, see that `pgbackrest check --stanza=db` succeeds in the primary.',
+  fields: [`${ARCHIVE}.ca`, 'objectStorage'],
+};
+
+const UNPROTECTED = {
+  rule: 'postgres-archive-unprotected',
+  harm: "the archive loses its configuration, without which a rebuilt, empty database would take over the lost one's",
+  fix: `Have the patch append to that list, or set ${ARCHIVE}.enabled to false.`,
+};
+
+const lacksSafeguards: Test = ({ next }) =>
+  archiveOf(next) !== undefined &&
+  !listAt(next, 'spec.backups.pgbackrest.configuration').some(
+    (source) => textAt(source, 'configMap.name') === safeguardsName(textAt(next, 'metadata.name') ?? ''),
+  );
+
+const isSwitched: Test = ({ old, next }) => Boolean(archiveOf(old)) !== Boolean(archiveOf(next));
+const staysOn: Test = ({ old, next }) => Boolean(archiveOf(old) && archiveOf(next));
+
+const [REPO, OPTION] = [`repos.${REPOSITORY}`, `global.${REPOSITORY}`];
+
+export const ARCHIVE_ENTRIES: readonly Entry[] = [
+  harmless('ConfigMap.data.safeguards_conf', ({ after = NO_TAKEOVER }) =>
+    String(after).includes(NO_TAKEOVER),
+  ),
+  ...under('PerconaPGCluster.spec', [
+    ...under('backups.pgbackrest', [
+      blocks(UNARCHIVED, REPO, goes),
+      blocks(UNPROTECTED, `{configuration,${REPO}}`, lacksSafeguards),
+      blocks(ADDED, REPO, comesUnasked),
+      harmless(`{configuration,${OPTION}-*}`, isSwitched),
+      harmless('global.archive-push-queue-max', (found) => isSwitched(found) || !goes(found)),
+      blocks(SHORTENED, `${OPTION}-retention-full`, ({ before, after }) => Number(after) < Number(before)),
+      ruled(`{${REPO}.*.{bucket,container},${OPTION}-path}`, changesMajor),
+      ruled(`{${REPO}.*.{bucket,container},${OPTION}-*-{bucket,container}}`, changesServer),
+      blocks(MOVED, `{${REPO}.*.{bucket,container},${OPTION}-{path,*-bucket,*-container}}`, staysOn),
+      warns(
+        SIGN_IN,
+        `{${REPO}.*.{endpoint,region},${OPTION}-*-{uri-style,key-type,key,ca-file},configuration}`,
+        staysOn,
+      ),
+    ]),
+    warns(SIGN_IN, 'metadata.annotations', staysOn),
+    harmless(`instances.*.sidecars.${WAL_METRICS.name}`, comesOrGoes),
+    ruled(`instances.*.sidecars.${WAL_METRICS.name}.image`),
+  ]),
+];
