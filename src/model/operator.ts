@@ -39,5 +39,11 @@ export interface Operator {
   /** What runs beside it and serves an API group of its own. Each is installed only where that is used. */
   readonly plugins?: readonly Operator[];
   /** Absent where OLM has no package, or one too old for the objects that we emit. */
-  readonly olm?: { readonly package: string; readonly certified?: string; readonly channel?: string };
+  readonly olm?: {
+    readonly package: string;
+    readonly certified?: string;
+    /** The Subscription's name, where that is not the package's. */
+    readonly subscription?: string;
+    readonly channel?: string;
+  };
 }

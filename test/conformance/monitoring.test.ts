@@ -136,10 +136,41 @@ describe('on CloudNativePG', () => {
   });
 });
 
+describe("Percona's archive", () => {
+  const of = (name, values, at = US) =>
+    series(`pgbackrest_wal_${name}`, { ...job(at, 'pg'), pod: 'a' }, values);
+  const waiting = (...args) => of('waiting_seconds', ...args);
+  const dropped = (...args) => of('dropped_total', ...args);
+
+  alertCases(
+    'GitLabPostgresArchiveFailing',
+    "is not seen to archive PostgreSQL's WAL, which is dropped once it takes a quarter of the volume",
+    [
+      ['WAL that keeps waiting', [waiting(rising(60))], true],
+      ['no metrics', [], true],
+      [
+        'a short wait, and the neighbours’ long one',
+        [waiting(always(20)), ...ofNeighbours((at) => waiting(rising(60), at))],
+        false,
+      ],
+    ],
+  );
+
+  alertCases(
+    'GitLabPostgresWalDropped',
+    'has dropped WAL that it could not archive, so PostgreSQL cannot be recovered past that moment until its next backup',
+    [
+      ['a drop', [dropped('0x30 320x60')], true],
+      ['a drop more than a day ago', [dropped(`0x30 ${always(320)}`)], false, 26 * 60],
+      ['the neighbours’ drops', [dropped(always(0)), ...ofNeighbours((at) => dropped(rising(1), at))], false],
+    ],
+  );
+});
+
 test('promtool accepts the rules', () => {
   const cwd = tempFolder({ 'rules.yaml': acme.one('PrometheusRule').spec });
   const said = output('promtool', ['check', 'rules', '--lint-fatal', 'rules.yaml'], { cwd });
-  expect(said).toContain('SUCCESS: 8 rules found');
+  expect(said).toContain('SUCCESS: 10 rules found');
 });
 
 test('the API server accepts the monitors and the rules', () => {

@@ -107,7 +107,7 @@ describe('by OLM', () => {
     ).toEqual([
       'acme community-operators gitlab-operator-kubernetes.v3.3.0',
       'gitlab-fleet-operators certified-operators elasticsearch-eck-operator-certified.v3.5.0',
-      'gitlab-fleet-operators community-operators percona-postgresql-operator.v3.0.0',
+      'gitlab-fleet-operators certified-operators percona-postgresql-operator-certified.v3.0.0',
       'team community-operators gitlab-operator-kubernetes.v3.3.0',
     ]);
     expect(Object.keys(chartsOf(fleet))).toEqual(['external-secrets', 'redis-operator']);

@@ -14,7 +14,11 @@ export const OPERATOR: Operator = {
     operatorImageRepository: repository,
     imagePullSecrets: pullSecrets,
   }),
-  olm: { package: 'percona-postgresql-operator', certified: 'percona-postgresql-operator-certified' },
+  olm: {
+    package: 'percona-postgresql-operator',
+    certified: 'percona-postgresql-operator-certified',
+    subscription: 'percona-postgresql-operator',
+  },
 };
 
 /** The images released with that operator. It has no defaults of its own. */

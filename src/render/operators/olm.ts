@@ -31,7 +31,7 @@ export function subscribe(
     : { catalog: 'operatorhubio-catalog', namespace: 'olm' };
   const packageName = certified ?? olm.package;
   const manifest = manifestOf(Subscription, {
-    metadata: { name: packageName, namespace },
+    metadata: { name: olm.subscription ?? packageName, namespace },
     spec: {
       name: packageName,
       channel: textAt(channels, name) ?? olm.channel ?? 'stable',

@@ -1,10 +1,9 @@
 // Under SOPS the keys can be sealed by the names that the chart gives them, with no field set.
 import type { FinalValues } from '../../model/chart-values';
-import type { Instance } from '../../model/instance';
+import { type Instance, sealedPath } from '../../model/instance';
 import type { UserSecret } from '../../model/secret-needs';
 import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, KEY_FIELDS, type KeyField, keysIn } from './irreplaceable';
-import { sealedPath } from './sealed-file';
 
 /** The Secret from which the chart reads them, as one that may be sealed. */
 export const keysToSeal = ({ spec }: Instance, { values }: FinalValues, field: KeyField): UserSecret => ({

@@ -1,0 +1,160 @@
+import { backendOf } from '../../src/backends';
+import { commandsOf, planned, titlesOf } from '../plans/support';
+import { compare, compareOne, patch } from '../review/compare';
+import { CLOUDS } from '../support/clouds';
+import { instance } from '../support/documents';
+import { allows } from '../support/policies';
+import { withSealed } from '../support/sealed';
+import { synth, synthOne } from '../support/synth';
+
+const archive = (settings, more = {}) => ({ postgres: { archive: settings }, ...more });
+const OFF = archive({ enabled: false });
+const SERVER = { objectStorage: { endpoint: 'https://s3.example.com' } };
+
+const settingsOf = ({ one }) => one('PerconaPGCluster').spec.backups.pgbackrest;
+const reposOf = (fleet) => settingsOf(fleet).repos.map(({ name }) => name);
+
+const SOPS = withSealed({ 'instances/acme.yaml': instance({ secrets: { provider: 'sops' } }) });
+const UNSEALED = Object.fromEntries(Object.entries(SOPS).filter(([path]) => !path.includes('pg-archive')));
+
+describe('the objects', () => {
+  test('archive to a folder of the bucket, beside the volume, with a bounded queue', () => {
+    const fleet = synthOne(archive({ folder: 'db/one', keepDays: 30 }));
+    expect([reposOf(fleet), fleet.warnings]).toEqual([['repo1', 'repo4'], []]);
+    expect(settingsOf(fleet).global).toMatchObject({
+      'archive-push-queue-max': '5120MiB',
+      'repo4-path': '/db/one/acme-pg-17',
+      'repo4-retention-full': '30',
+      'repo4-retention-full-type': 'time',
+      'repo4-s3-bucket': 'acme-backups',
+    });
+  });
+
+  test('have nothing of it when it is off', () => {
+    const fleet = synthOne({ ...OFF, monitoring: { enabled: true } });
+    expect([reposOf(fleet), fleet.warnings]).toEqual([['repo1'], []]);
+    expect([...fleet.files.values()].join()).not.toMatch(/repo4-|pg-archive|wal-metrics|queue-max/);
+  });
+
+  test('mount a private CA', () => {
+    const { global, configuration } = settingsOf(synthOne(archive({ ca: { name: 'corp' } }, SERVER)));
+    const { items } = configuration.find(({ secret }) => secret?.name === 'corp').secret;
+    expect(global['repo4-storage-ca-file']).toBe(`/etc/pgbackrest/conf.d/${items[0].path}`);
+  });
+
+  test('may reach the bucket under network policies', () => {
+    const server = { namespace: 'acme', labels: { 'postgres-operator.crunchydata.com/cluster': 'acme-pg' } };
+    const closed = {
+      networkPolicy: { enabled: true },
+      objectStorage: { endpoint: 'https://192.0.2.1:9000' },
+    };
+    const reaches = (spec) => allows(synthOne(spec).objects, server, { address: '192.0.2.1' }, 9000);
+    expect([reaches(closed), reaches({ ...closed, ...OFF })]).toEqual([true, false]);
+  });
+
+  test('archive past a proxy that the server is excepted from', () => {
+    const proxy = { url: 'http://proxy.example.com:3128', noProxy: ['s3.example.com'] };
+    expect(reposOf(synthOne({ ...SERVER, proxy }))).toContain('repo4');
+  });
+});
+
+describe('where it cannot be wired, there is a warning and only the volume', () => {
+  test.each([
+    ['its name from a Secret', { objectStorage: { bucketPrefix: null } }],
+    [
+      "the chart's own storage settings",
+      { objectStorage: { custom: true, credentialsSecret: null, bucketPrefix: null } },
+    ],
+    ['objectStorage.existing', { objectStorage: { existing: { connection: { name: 'mine' } } } }],
+    ['workload identity of Azure', { objectStorage: CLOUDS.azureidentity }],
+    ['cannot use a proxy', { ...SERVER, proxy: { url: 'http://proxy.example.com:3128' } }],
+  ])('%s', (obstacle, spec) => {
+    const fleet = synthOne(spec);
+    expect(reposOf(fleet)).toEqual(['repo1']);
+    expect(fleet.warnings).toContainEqual(expect.stringContaining(obstacle));
+    expect(synthOne({ ...spec, ...OFF }).warnings.join()).not.toContain(obstacle);
+  });
+
+  test('files that were sealed before there was an archive', () => {
+    const fleet = synth(UNSEALED);
+    expect([reposOf(fleet), fleet.warnings]).toEqual([['repo1'], [expect.stringContaining('secrets seal')]]);
+    expect(reposOf(synth(SOPS))).toContain('repo4');
+  });
+});
+
+test('status tells of an archive that is refused, and what to do', () => {
+  const fleet = synthOne();
+  const { unreadiness } = backendOf('postgres', fleet.members[0].instance.spec).managed;
+  const live = (stanzaCreated) => ({
+    ...fleet.one('PerconaPGCluster'),
+    status: {
+      state: 'ready',
+      pgbackrest: {
+        repos: [
+          { name: 'repo1', stanzaCreated: true },
+          { name: 'repo4', stanzaCreated },
+        ],
+      },
+    },
+  });
+  expect(unreadiness(live(true))).toBeUndefined();
+  expect(unreadiness(live(false))).toMatch(/not archived.*postgres\.archive\.folder/);
+});
+
+describe('the plans', () => {
+  test('an upgrade moves the folder as synthesis will, renews pgaudit, and ends with a base backup', () => {
+    const plan = planned({ postgres: { version: 16 } }).upgrade();
+    const [, body] = /-p '(.*)'/.exec(commandsOf(plan).find((command) => command.includes('repo4-path')));
+    const { repos, global } = settingsOf(synthOne({ postgres: { version: 17 } }));
+    expect(JSON.parse(body).spec.backups.pgbackrest).toEqual({
+      repos,
+      global: { 'repo4-path': global['repo4-path'] },
+    });
+    expect(commandsOf(plan).join()).toContain('CREATE EXTENSION pgaudit');
+    expect(titlesOf(plan).join()).toMatch(/Run the upgrade.*Take a base backup.*Start GitLab/);
+  });
+
+  test('a restore checks the archive before GitLab is stopped, if there is one', () => {
+    expect(titlesOf(planned().restore()).join()).toMatch(/can archive.*Stop the database/);
+    expect(titlesOf(planned(OFF).restore()).join()).not.toContain('can archive');
+  });
+
+  test('a restore under CloudNativePG lists the errors about pgaudit', () => {
+    expect(JSON.stringify(planned({ postgres: { operator: 'cloudnative-pg' } }).restore())).toContain(
+      'pgaudit',
+    );
+  });
+});
+
+describe('the guard', () => {
+  const rulesOf = ({ risks }) =>
+    [...new Set(risks.map(({ severity, rule }) => `${severity} ${rule}`))].sort();
+  const watched = (spec) => ({ ...spec, monitoring: { enabled: true } });
+  const ownFiles = patch('PerconaPGCluster', '/spec/backups/pgbackrest/configuration', [
+    { secret: { name: 'mine' } },
+  ]);
+  const cnpg = (settings) => ({ postgres: { operator: 'cloudnative-pg', archive: settings } });
+
+  // prettier-ignore
+  test.each([
+    ['a first archive, asked for', watched(OFF), watched({}), []],
+    ['a longer archive', {}, archive({ keepDays: 30 }), []],
+    ['a larger volume', {}, { postgres: { storage: { size: '1Ti' } } }, []],
+    ['monitoring', {}, watched({}), []],
+    ['a CA', {}, archive({ ca: { name: 'ca' } }), ['warning postgres-archive-access']],
+    ['keys to an identity', { objectStorage: CLOUDS.gcskeys }, { objectStorage: CLOUDS.gcsidentity }, ['warning postgres-archive-access']],
+    ['no archive', watched({}), watched(OFF), ['blocking postgres-archive']],
+    ['a shorter archive', {}, archive({ keepDays: 7 }), ['blocking postgres-archive-retention']],
+    ['another folder', {}, archive({ folder: 'new' }), ['blocking postgres-archive-moved']],
+    ['another major', watched({ postgres: { version: 16 } }), watched({ postgres: { version: 17 } }), ['blocking postgres-major']],
+    ['a patch that replaces its files', {}, ownFiles, ['blocking postgres-archive-unprotected']],
+    ["CloudNativePG's protection off", cnpg({}), cnpg({ protect: false }), ['blocking postgres-archive-unprotected']],
+    ["CloudNativePG's protection on", cnpg({ protect: false }), cnpg({}), []],
+  ])('%s', (_, before, after, expected) => {
+    expect(rulesOf(compareOne(before, after))).toEqual(expected);
+  });
+
+  test('blocks the restart that sealing again would bring', () => {
+    expect(rulesOf(compare(UNSEALED, SOPS))).toEqual(['blocking postgres-archive-added']);
+  });
+});
