@@ -1,6 +1,8 @@
 import {
+  appendFileSync,
   chmodSync,
   copyFileSync,
+  cpSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -10,7 +12,7 @@ import {
 import { delimiter, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { instance } from '../support/documents';
-import { cli, output, readTree, tempFleet, tempFolder, writeFiles } from '../support/folder';
+import { BIN, output, PROJECT, readTree, run, tempFleet, tempFolder, writeFiles } from '../support/folder';
 import { SOURCES } from './small-chart';
 
 const FILE = 'instances/acme.yaml';
@@ -31,10 +33,10 @@ function setUp(documents, chartFiles = {}) {
   const bin = tempFolder({ helm: counting('helm'), kustomize: counting('kustomize') });
   for (const program of ['helm', 'kustomize']) chmodSync(join(bin, program), 0o755);
   const folder = join(home, 'gitlab-fleet', 'renders');
-  const call = (args, more = {}) => {
+  const call = (args, more = {}, command = BIN) => {
     writeFileSync(join(bin, 'renders'), '');
     const PATH = bin + delimiter + process.env.PATH;
-    const said = cli(root, args, {
+    const said = run(process.execPath, [command, '-C', root, ...args], {
       env: { PATH, XDG_CACHE_HOME: home, GITLAB_FLEET_CHARTS: chart, ...more },
     });
     return { said, renders: readFileSync(join(bin, 'renders')).length };
@@ -66,6 +68,21 @@ test('what is judged is not kept: an option that changes no render still changes
   const { call, verify } = setUp(acme({ web: { tokenSecret: 'mine' } }));
   expect(verify().said.status).toBe(1);
   expect(call(['verify', '--existing-secret', 'mine'])).toMatchObject({ renders: 0, said: { status: 0 } });
+});
+
+test('what another release of gitlab-fleet has kept is not trusted', () => {
+  const { call, verify } = setUp(acme());
+  const other = tempFolder({ 'package.json': readFileSync(join(PROJECT, 'package.json'), 'utf8') });
+  const folder = join(other, 'lib/src/cli');
+  cpSync(join(PROJECT, 'lib/src/cli'), folder, { recursive: true });
+  appendFileSync(join(folder, 'program.js'), '\n// Another release.\n');
+  const { renders, said } = call(
+    ['verify'],
+    { NODE_PATH: join(PROJECT, 'node_modules') },
+    join(folder, 'bin.js'),
+  );
+  expect(said.status).toBe(0);
+  expect(verify().renders).toBe(renders);
 });
 
 test('a chart that is edited under the same version is rendered anew', () => {
