@@ -12,15 +12,16 @@ const [TUNED, ARCHIVE, REDIS] = ['postgres.tuned', 'postgres.archive.enabled', '
 const [BACKUP, REDIRECT] = ['backup.enabled', 'registry.redirect'];
 
 // Releases sealed and synthesized these folders. They stand for users' repositories, so never regenerate them.
+// Under SOPS or `existing`, Percona archives only once its login has been supplied.
 const FLEETS = {
   fleet: {
     composed: [TUNED, ARCHIVE, REDIS, BACKUP, REDIRECT],
-    own: [TUNED, ARCHIVE, REDIS, REDIRECT],
-    sealed: [TUNED, ARCHIVE, REDIS, BACKUP, REDIRECT],
+    own: [TUNED, REDIS, REDIRECT],
+    sealed: [TUNED, REDIS, BACKUP, REDIRECT],
     stored: [TUNED, ARCHIVE, REDIS, REDIRECT],
   },
   'later-fleet': {
-    first: [TUNED, ARCHIVE, REDIS, BACKUP, REDIRECT, 'objectStorage.buckets.agent-plan-content'],
+    first: [TUNED, REDIS, BACKUP, REDIRECT, 'objectStorage.buckets.agent-plan-content'],
     native: [REDIS, 'backup.schedule', REDIRECT],
     second: [ARCHIVE],
   },
@@ -90,7 +91,7 @@ describe.each(Object.entries(FLEETS))('the released %s', (folder, expected) => {
   });
 
   test('is warned of the one sealed file that would be better sealed again', () => {
-    expect(opened.warnings.filter((warning) => warning.includes('secrets/'))).toEqual([
+    expect(opened.warnings.filter((warning) => warning.includes('sealed again'))).toEqual([
       expect.stringMatching(/registry-storage.yaml would be better sealed again.*secrets seal/s),
     ]);
   });

@@ -10,11 +10,7 @@ const externalRedis = (more = {}) => ({
 const sentinels = (...hosts) => ({
   redis: { managed: false, credentialsSecret: 'redis', sentinel: { masterName: 'main', hosts } },
 });
-const chart = (version) => ({
-  version: null,
-  helm: { version },
-  postgres: { version: version.startsWith('10.') ? 17 : 16 },
-});
+const chart = (version) => ({ version: null, helm: { version } });
 const gitaly = (storage) => ({ gitaly: { storage } });
 const storages = (...names) => values({ global: { gitaly: { internal: { names } } } });
 const praefect = (storage) =>
@@ -51,7 +47,7 @@ describe('blocks', () => {
     ['downgrade:18.11.20->18.11.13', rails('18.11.20'), {}],
     ['skipped-stop:17.2.9->17.4.6', v('17.2'), v('17.4')],
     ['skipped-stop:18.1.6->18.5.7', v('18.1'), v('18.5')],
-    ['skipped-stop:chart-9.4.0->chart-9.6.0', chart('9.4.0'), chart('9.6.0')],
+    ['skipped-stop:chart-9.4.0->chart-9.6.0', chart('9.4.0'), { ...v(null), ...chart('9.6.0') }],
     [
       'skipped-stop:18.10.0->v19.0.1-ee',
       { version: '18.10' },
@@ -255,7 +251,12 @@ describe('warns', () => {
     ['redis-nodes:5->3', { redis: { topology: 'ha', nodes: 5 } }, { redis: { topology: 'ha' } }, 'healthy'],
     ['leaving-stop:18.5.7->18.8.10', v('18.5'), v('18.8'), "It is on the map's latest patch"],
     ['leaving-stop:18.5.5->18.8.10', v('18.5.5'), v('18.8'), 'Go to 18.5.7 first'],
-    ['leaving-stop:chart-9.5.0->chart-9.6.0', chart('9.5.0'), chart('9.6.0'), 'Go to 18.5.7 first'],
+    [
+      'leaving-stop:chart-9.5.0->chart-9.6.0',
+      chart('9.5.0'),
+      { ...v(null), ...chart('9.6.0') },
+      'Go to 18.5.7 first',
+    ],
     [
       'redis-image:redis:a->redis:b',
       { redis: { image: 'redis:a' } },

@@ -27,6 +27,7 @@ export const EXPLANATIONS: readonly Explanation[] = [
     `${ENTRIES}.metadata.namespace`,
     '{AppProject.spec.destinations,Application.spec.destination.namespace}',
   ),
+  explains(/^release-name$/, 'values.gitlab.toolbox.extraEnvFrom.BACKUP_JOB.configMapKeyRef.name'),
   explains(
     /^source$/,
     'Kustomization.spec.{sourceRef,path}',
