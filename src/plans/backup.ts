@@ -16,6 +16,7 @@ import {
   retention,
   scheduledArgs,
 } from './backup-job';
+import { homesInWords } from './keys';
 import { cannotDump } from './pg-dump';
 import { dumpRegistry, registryInBackup } from './registry-database';
 import type { Subject } from './subject';
@@ -118,20 +119,21 @@ function makeArchive(subject: Subject, ofOldRelease: boolean): Step {
 export const SAVED_RAILS_KEYS = 'secrets.yml';
 const SAVED_HOST_KEYS = 'host-keys.json';
 
-export const printRailsKeys = ({ kubectl, facts }: Subject): string =>
-  sh`${kubectl} get secret/${facts.railsSecret} -o ${'go-template={{index .data "secrets.yml" | base64decode}}'}`;
+export const printRailsKeys = ({ kubectl, facts }: Subject, secret = facts.railsSecret): string =>
+  sh`${kubectl} get secret/${secret} -o ${'go-template={{index .data "secrets.yml" | base64decode}}'}`;
 
 /** A fresh private folder outside the repository: the keys can neither be committed nor overwrite better ones. */
-export function saveKeys(subject: Subject, variable = 'KEYS'): Step {
-  const { kubectl, facts, hostKeysSecret } = subject;
+export function saveKeys(subject: Subject, variable = 'KEYS', from: readonly string[] = []): Step {
+  const { kubectl, facts } = subject;
+  const [railsSecret = facts.railsSecret, hostKeysSecret = subject.hostKeysSecret] = from;
   const folder = `"\${${variable}:?}"`;
   const template = `${facts.releaseName}-${variable.toLowerCase()}.XXXXXX`;
   return {
     title: 'Save the Rails keys and the SSH host keys',
-    note: 'No backup holds them. Without the Rails keys, CI variables, tokens and second factors cannot be read again.',
+    note: sentences(homesInWords(subject), 'Without the Rails keys, CI variables, tokens and second factors cannot be read again.'),
     commands: [
       `${variable}=${sh`$(mktemp -d "$HOME"/${template})`}`,
-      `${printRailsKeys(subject)} > ${folder}/${SAVED_RAILS_KEYS}`,
+      `${printRailsKeys(subject, railsSecret)} > ${folder}/${SAVED_RAILS_KEYS}`,
       `${sh`${kubectl} get secret/${hostKeysSecret} -o ${'jsonpath={.data}'}`} > ${folder}/${SAVED_HOST_KEYS}`,
       `wc -c ${folder}/*`,
     ],

@@ -1,4 +1,4 @@
-// Where an instance's Rails keys and SSH host keys are kept, and how a restore gets them from there.
+// Where an instance's Rails keys and SSH host keys are kept.
 import { textAt } from '../model/json';
 import type { Manifest } from '../model/resource';
 import { KEY_FIELDS, type KeyField } from '../render/secrets/irreplaceable';
@@ -24,3 +24,17 @@ export const storedCopiesOf = (subject: Subject): StoredCopy[] =>
       ? { field, secret, entry: textAt(reader, 'spec.dataFrom.0.extract.key') ?? '', reader }
       : [];
   });
+
+const HOMES: Readonly<Record<string, string>> = {
+  store: 'the store',
+  sealed: 'the sealed files',
+  backups: "the backup job's backups",
+  own: 'your own tooling',
+};
+
+export function homesInWords({ facts: { keyHomes } }: Subject): string {
+  const shared = keyHomes?.railsSecret.filter((home) => keyHomes.hostKeysSecret.includes(home)) ?? [];
+  return shared.length === 0
+    ? 'No backup holds them.'
+    : `This is a copy beside what ${shared.map((home) => HOMES[home]).join(' and ')} should hold.`;
+}

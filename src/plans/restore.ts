@@ -4,6 +4,7 @@ import { TOOLBOX_BACKEND } from '../model/schema/object-storage';
 import { until } from '../model/steps/kubectl';
 import { type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { FLEET, sh } from '../model/steps/shell';
+import { KEY_FIELDS } from '../render/secrets/irreplaceable';
 import {
   bucketInWords,
   inToolbox,
@@ -18,6 +19,7 @@ import { startClients, stopClients } from './clients';
 import { commit } from './commit';
 import { aboutSecondaries } from './geo';
 import { storagesToRestore } from './gitaly';
+import { storedCopiesOf } from './keys';
 import { cannotDump } from './pg-dump';
 import { chooseRegistryDump, dumpRegistry, loadRegistry, registryInRestore } from './registry-database';
 import { afterRestore, beforeRestore, expectedErrors } from './restore-database';
@@ -146,7 +148,19 @@ function chooseBackup(subject: Subject): Step[] {
     ],
     done: 'it lists two files, and neither is empty.',
   };
-  return [choose, ...when(isMarked && carriesKeys(owner), decrypt)];
+  return [choose, ...when(isMarked && carriesKeys(owner), decrypt), ...keysFromStore(subject)];
+}
+
+/** A standby's entries hold its own keys, and not its source's. */
+function keysFromStore(subject: Subject): Step[] {
+  const copies = storedCopiesOf(subject);
+  const secrets = copies.map(({ reader }) => reader.metadata.name);
+  return when(copies.length === KEY_FIELDS.length && !subject.member.source, {
+    ...saveKeys(subject, 'KEYS', secrets),
+    title: 'Take the keys from the store',
+    note: `Skip this if you have set KEYS, or if the cluster has the same keys. These Secrets show the entries ${copies.map(({ entry }) => entry).join(' and ')}, which the fresh keys of a rebuilt cluster never replace.`,
+    done: 'neither file is empty.',
+  });
 }
 
 /** Not as "plan backup" does it: its Job may delete the backup to be restored, and it would set KEYS to these keys. */
@@ -203,7 +217,7 @@ function addVolume(subject: Subject): Step {
 }
 
 function restoreKeys(subject: Subject): Step {
-  const { kubectl, facts, instance, hostKeysSecret, toolboxDeployment } = subject;
+  const { kubectl, facts, hostKeysSecret, toolboxDeployment } = subject;
   const restarted = [toolboxDeployment, `deployment/${subject.chartName('gitlab-shell')}`];
   return {
     title: 'Put back the Rails keys and the SSH host keys',
@@ -211,9 +225,9 @@ function restoreKeys(subject: Subject): Step {
       subject.member.source
         ? "Skip this if the standby already has its source's keys."
         : 'Skip this if the backup is of this very installation, whose keys have not changed.',
-      instance.spec.secrets.copyToStore &&
+      storedCopiesOf(subject).length > 0 &&
         !readsSourceSecrets(subject) &&
-        'The store keeps the first keys that were copied to it. If you saved no keys, take them from the store. If the keys that you restore differ from those, replace them in the store too.',
+        'The store keeps the first keys that were copied to it. If the keys that you restore differ from those, replace them in the store too.',
     ),
     commands: [
       writeSaved(subject, facts.railsSecret),

@@ -62,7 +62,7 @@ export function instanceFacts(
       extra: listed(spec.secrets.extra?.map(({ name }) => name)),
       local: listed([...(spec.secrets.local ?? []), ...writtenByOwn(resources).map(({ name }) => name)]),
     },
-    keyHomes: keyHomesOf(instance, emitted, resources, release.backups && !isSecondary(release)),
+    keyHomes: keyHomesOf(instance, emitted, resources),
     modes: {
       postgres: modeOf(spec.postgres),
       redis: modeOf(spec.redis),

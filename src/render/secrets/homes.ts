@@ -4,6 +4,7 @@ import { textAt } from '../../model/json';
 import { secretWrittenBy } from '../../model/kinds';
 import type { Resource } from '../../model/resource';
 import { when } from '../../model/steps/plan';
+import { RECIPIENT, runsBackupJob } from '../chart/backup';
 import type { Release } from '../sync/target';
 import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, type KeyField } from './irreplaceable';
@@ -13,8 +14,8 @@ export function keyHomesOf(
   { spec }: Instance,
   release: Release,
   resources: readonly Resource[],
-  takesBackups: boolean,
 ): NonNullable<Facts['keyHomes']> {
+  const inBackups = runsBackupJob(release.values) && textAt(release.values, RECIPIENT) !== undefined;
   const homesOf = (field: KeyField) => {
     const secret = nameInChart(IRREPLACEABLE[field], release.name, release.values);
     const pushes = ({ manifest }: Resource) =>
@@ -29,7 +30,7 @@ export function keyHomesOf(
         'store',
       ),
       ...when(resources.some(isSealed), 'sealed'),
-      ...when(takesBackups && spec.backup.recipient !== undefined, 'backups'),
+      ...when(inBackups, 'backups'),
       ...when(isBrought || holders.some(({ own }) => own), 'own'),
     ];
   };
