@@ -130,7 +130,10 @@ export function saveKeys(subject: Subject, variable = 'KEYS', from: readonly str
   const template = `${facts.releaseName}-${variable.toLowerCase()}.XXXXXX`;
   return {
     title: 'Save the Rails keys and the SSH host keys',
-    note: sentences(homesInWords(subject), 'Without the Rails keys, CI variables, tokens and second factors cannot be read again.'),
+    note: sentences(
+      homesInWords(subject),
+      'Without the Rails keys, CI variables, tokens and second factors cannot be read again.',
+    ),
     commands: [
       `${variable}=${sh`$(mktemp -d "$HOME"/${template})`}`,
       `${printRailsKeys(subject, railsSecret)} > ${folder}/${SAVED_RAILS_KEYS}`,

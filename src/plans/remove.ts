@@ -132,7 +132,7 @@ function deleteInCluster(subject: Subject): Step {
 }
 
 function deleteOutside(subject: Subject, neighbours: readonly string[]): Step {
-  const { facts, rendered, instance, member } = subject;
+  const { facts, rendered, member } = subject;
   const brought = rendered.secrets.filter(({ madeBy }) => madeBy === 'user').map(({ name }) => name);
   const storages = externalStorages(facts);
   const { primary = [], source = [], secondaries = [], standbys = [] } = member;
@@ -146,7 +146,8 @@ function deleteOutside(subject: Subject, neighbours: readonly string[]): Step {
         `Your Secrets, their sources and the credentials in them, unless others use them: ${brought.join(', ')}.`,
       tied.length > 0 &&
         `Keep the Rails keys, the host keys and the backups for as long as these need them: ${tied.join(', ')}.`,
-      subject.objects('PushSecret').length > 0 && "The keys' copies in the store, once no backup needs them.",
+      facts.keyHomes?.railsSecret.includes('store') &&
+        "The keys' copies in the store, once no backup needs them.",
       storages.length > 0 && `The repositories on your Gitaly servers: ${storages.join(', ')}.`,
       externalRegistryDatabase(subject),
       'Any external database and Redis, the DNS records, and volumes whose reclaim policy is Retain.',
