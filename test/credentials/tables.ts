@@ -132,14 +132,15 @@ export const LOOK_ALIKES = [
   'serviceAccount:gitlab@corp.iam.gserviceaccount.com',
   `registry.example.com:5000/gitlab:v18@sha256:${'0a'.repeat(32)}`,
   // Messages, and the ids that the guard prints for acceptedRisks.
-  'setting:default/a/a:automountServiceAccountToken=false->true+auth.password=(hidden)->(unset)',
-  'setting:default/a/a:auth.password=(unset)->(hidden)',
+  'setting:default/a/a:automountServiceAccountToken=false->true',
+  'setting:default/a/a:auth.password=(unset)->(text~0a1b)',
   'cannot refresh the token: connection refused',
   'open /var/run/token: permission denied',
   'secrets "acme-root-password" not found',
   'ExternalSecret acme-runner-token: SecretSyncedError',
   'password authentication failed for user "gitlab"',
   'the Authorization: Bearer header is missing',
+  `-----BEGIN CERTIFICATE-----\n${'a1B2'.repeat(16)}\n-----END CERTIFICATE-----\n`,
   // Keys.
   { internalApi: { secretKey: '{{ include "gitlab.zoekt.indexer.internalApi.secretKey" $ }}' } },
   { internalApi: { secretName: 'acme-shell', secretKey: 'secret' } },

@@ -66,6 +66,7 @@ const isReference = (field: Field, text: string): boolean =>
 
 /** A run of letters and digits that nobody would choose as a name, unless it is an image's digest. */
 const RANDOM = /(?<![a-z\d]|sha256:)(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20,}/i;
+const CERTIFICATE = /-----BEGIN (CERTIFICATE|PUBLIC KEY)-----[A-Za-z\d+/=\s]*/g;
 const IDENTIFIER_KEY = /(tag|image|digest|endpoint|host)$/i;
 const NAME_KEY = /(bucket|hostname|address|domain)$/i;
 
@@ -81,7 +82,7 @@ function isSuspect(field: Field, text: string): boolean {
   if (text.includes('{{')) return false;
   // In the chart a key that ends in `secret` names a Secret. Where its value cannot be such a name, it is the secret.
   if (/secret$/i.test(name) && /[^a-z\d.-]/.test(text.replace(/\$\{\w+\}/, ''))) return true;
-  return RANDOM.test(text) && !IDENTIFIER_KEY.test(name);
+  return RANDOM.test(text.replace(CERTIFICATE, '')) && !IDENTIFIER_KEY.test(name);
 }
 
 /** What the key of a value says, which holds where users write what they like. Elsewhere `password` may name a kind. */
