@@ -9,21 +9,22 @@ import { PROJECT, readTree } from '../support/folder';
 const HOLDS_DATA = ['PerconaPGCluster', 'Cluster', 'Redis', 'RedisReplication', 'Elasticsearch'];
 
 const [TUNED, ARCHIVE, REDIS] = ['postgres.tuned', 'postgres.archive.enabled', 'redis.image'];
-const [BACKUP, REDIRECT] = ['backup.enabled', 'registry.redirect'];
+const [PROTECT, BACKUP, REDIRECT] = ['postgres.archive.protect', 'backup.enabled', 'registry.redirect'];
 
 // Releases sealed and synthesized these folders. They stand for users' repositories, so never regenerate them.
-// Under SOPS or `existing`, Percona archives only once its login has been supplied.
+// Under SOPS, Percona archives only once its login has been sealed.
 const FLEETS = {
   fleet: {
     composed: [TUNED, ARCHIVE, REDIS, BACKUP, REDIRECT],
-    own: [TUNED, REDIS, REDIRECT],
+    own: [TUNED, ARCHIVE, REDIS, REDIRECT],
     sealed: [TUNED, REDIS, BACKUP, REDIRECT],
     stored: [TUNED, ARCHIVE, REDIS, REDIRECT],
   },
   'later-fleet': {
     first: [TUNED, REDIS, BACKUP, REDIRECT, 'objectStorage.buckets.agent-plan-content'],
-    native: [REDIS, 'backup.schedule', REDIRECT],
+    native: [PROTECT, REDIS, 'backup.schedule', REDIRECT],
     second: [ARCHIVE],
+    settled: [PROTECT],
   },
 };
 
