@@ -23,16 +23,3 @@ clusters:
     source: { url: https://git.example.com/platform/fleet.git, branch: main }
     operators: helm
     defaults: *defaults
-acceptedRisks:
-  - id: postgres-archive-added:default/acme/acme:PerconaPGCluster~acme-pg/spec.backups.pgbackrest.repos.repo4.name=(unset)->repo4+5-more-5ba8d8da7421
-    reason: The sample takes the new default.
-  - id: postgres-archive-added:default/analytics/analytics:PerconaPGCluster~analytics-pg/spec.backups.pgbackrest.repos.repo4.gcs.bucket=(unset)->example-gitlab-analytics-backups/postgres/analytics-pg-17+3-more-9e99e6096ebb
-    reason: The sample takes the new default.
-  - id: defaults:default/factory/factory:postgres.archive.protect
-    reason: The sample takes the new default.
-  - id: postgres-archive-added:default/research/research:PerconaPGCluster~research-pg/spec.backups.pgbackrest.repos.repo4.name=(unset)->repo4+5-more-5ba8d8da7421
-    reason: The sample takes the new default.
-  - id: postgres-archive-added:default/sandbox/sandbox:PerconaPGCluster~sandbox-pg/spec.backups.pgbackrest.repos.repo4.name=(unset)->repo4+5-more-0d743db9197c
-    reason: The sample takes the new default.
-  - id: postgres-archive-added:lab/robotics/robotics:PerconaPGCluster~robotics-pg/spec.backups.pgbackrest.repos.repo4.name=(unset)->repo4+5-more-4e85c96da4de
-    reason: The sample takes the new default.

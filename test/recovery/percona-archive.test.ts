@@ -165,7 +165,7 @@ describe('after the loss of a cluster', () => {
     expect([rebuilt.prepare(), rebuilt.prepare()]).toEqual([false, false]);
     expect(rebuilt.attempt('stanza-create').stdout).toContain('do not match the database');
     const segment = rebuilt.fillSegment();
-    expect(rebuilt.attempt('archive-push', `pg_wal/${segment}`).stdout).toContain(
+    expect(rebuilt.attempt('archive-push', `${rebuilt.data}/pg_wal/${segment}`).stdout).toContain(
       'do not match repo4 stanza',
     );
     expect(rebuilt.attempt('backup', '--repo=4', '--type=full').stdout).toContain('do not match stanza');
