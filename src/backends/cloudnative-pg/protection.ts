@@ -1,6 +1,5 @@
-import type { ClusterSpec } from '../../../imports/postgresql.cnpg.io';
 import type { Draft } from '../../model/draft';
-import { listAt, textAt } from '../../model/json';
+import { type JsonMap, listAt, textAt } from '../../model/json';
 import { manifestOf } from '../../model/resource';
 import { k8s } from '../common/k8s';
 import { IF_FOLDER_IS_TAKEN } from '../common/postgres-archive';
@@ -40,7 +39,7 @@ export const isProtected = (cluster: unknown): boolean =>
 export function protection(
   draft: Draft,
   cluster: string,
-): { env: { name: string; value: string }[]; volume?: ClusterSpec['projectedVolumeTemplate'] } {
+): { env: { name: string; value: string }[]; volume?: JsonMap } {
   if (draft.instance.spec.postgres.archive?.protect === false) return { env: [] };
   const name = `${cluster}-${FOLDER}`;
   draft.resources.push({
