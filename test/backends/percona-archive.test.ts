@@ -33,7 +33,7 @@ describe('the objects', () => {
   test('have nothing of it when it is off', () => {
     const fleet = synthOne({ ...OFF, monitoring: { enabled: true } });
     expect([reposOf(fleet), fleet.warnings]).toEqual([['repo1'], []]);
-    expect([...fleet.files.values()].join()).not.toMatch(/repo4-|pg-archive|wal-metrics|queue-max/);
+    expect(JSON.stringify(fleet.objects)).not.toMatch(/repo4-|pg-archive|wal-metrics|queue-max/);
   });
 
   test('mount a private CA', () => {
@@ -63,7 +63,10 @@ describe('where it cannot be wired, there is a warning and only the volume', () 
     ['its name from a Secret', { objectStorage: { bucketPrefix: null } }],
     [
       "the chart's own storage settings",
-      { objectStorage: { custom: true, credentialsSecret: null, bucketPrefix: null } },
+      {
+        objectStorage: { custom: true, credentialsSecret: null, bucketPrefix: null },
+        helm: { valuesFrom: [{ kind: 'Secret', name: 'storage' }] },
+      },
     ],
     ['objectStorage.existing', { objectStorage: { existing: { connection: { name: 'mine' } } } }],
     ['workload identity of Azure', { objectStorage: CLOUDS.azureidentity }],
@@ -142,7 +145,6 @@ describe('the guard', () => {
     ['a larger volume', {}, { postgres: { storage: { size: '1Ti' } } }, []],
     ['monitoring', {}, watched({}), []],
     ['a CA', {}, archive({ ca: { name: 'ca' } }), ['warning postgres-archive-access']],
-    ['keys to an identity', { objectStorage: CLOUDS.gcskeys }, { objectStorage: CLOUDS.gcsidentity }, ['warning postgres-archive-access']],
     ['no archive', watched({}), watched(OFF), ['blocking postgres-archive']],
     ['a shorter archive', {}, archive({ keepDays: 7 }), ['blocking postgres-archive-retention']],
     ['another folder', {}, archive({ folder: 'new' }), ['blocking postgres-archive-moved']],
@@ -152,6 +154,12 @@ describe('the guard', () => {
     ["CloudNativePG's protection on", cnpg({ protect: false }), cnpg({}), []],
   ])('%s', (_, before, after, expected) => {
     expect(rulesOf(compareOne(before, after))).toEqual(expected);
+  });
+
+  test('warns of a move from keys to an identity, and leaves nothing of the database unjudged', () => {
+    const { risks } = compareOne({ objectStorage: CLOUDS.gcskeys }, { objectStorage: CLOUDS.gcsidentity });
+    const ofDatabase = risks.filter(({ message }) => message.includes('acme-pg'));
+    expect(rulesOf({ risks: ofDatabase })).toEqual(['warning postgres-archive-access']);
   });
 
   test('blocks the restart that sealing again would bring', () => {

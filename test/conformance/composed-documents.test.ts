@@ -135,3 +135,12 @@ test("an Azure account, its key and the registry's container come from the Secre
     azure_v2: { accountname: '012345', accountkey: key, container: 'images' },
   });
 });
+
+test.each([
+  [{ endpoint: 'http://minio:9000\n' }, 'us-east-1', 'http://minio:9000'],
+  [{ endpoint: '', region: 'eu-west-1' }, 'eu-west-1', 's3.eu-west-1.amazonaws.com'],
+])("the login of PostgreSQL's archive takes its server from %j", (server, region, endpoint) => {
+  const text = evaluated({}, { accessKey: 'id\n', secretKey: 'a/b+c\n', ...server })['acme-pg-archive'];
+  const lines = `repo4-s3-key=id\nrepo4-s3-key-secret=a/b+c\nrepo4-s3-region=${region}\nrepo4-s3-endpoint=${endpoint}\n`;
+  expect(text).toBe(`[db]\n${lines}[global:info]\n${lines}`);
+});

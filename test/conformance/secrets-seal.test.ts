@@ -23,6 +23,7 @@ const acme = (spec = {}) =>
   instance({
     domains: { registry: 'registry.example.com' },
     smtp: { credentialsSecret: 'smtp', host: 'smtp.example.com', username: 'gitlab' },
+    postgres: { archive: { enabled: false } },
     secrets: { provider: 'sops' },
     ...spec,
   });

@@ -52,7 +52,7 @@ export const monitoring = (name: string, draft: Draft): Monitoring => ({
 const archiveAlerts = (job: string): Alert[] => [
   {
     alert: 'GitLabPostgresArchiveFailing',
-    expr: `max(${WAITING}{${job}}) > 300 or absent(${WAITING}{${job}})`,
+    expr: `max(${WAITING}{${job}}) > 300 or absent(max(${WAITING}{${job}}))`,
     for: '10m',
     severity: 'critical',
     summary:

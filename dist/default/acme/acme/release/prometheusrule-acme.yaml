@@ -46,7 +46,7 @@ spec:
         - alert: GitLabPostgresArchiveFailing
           annotations:
             summary: "GitLab acme/acme is not seen to archive PostgreSQL's WAL, which is dropped once it takes a quarter of the volume."
-          expr: "max(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"}) > 300 or absent(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"})"
+          expr: "max(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"}) > 300 or absent(max(pgbackrest_wal_waiting_seconds{job=\"acme/acme-pg\"}))"
           for: 10m
           labels:
             gitlab_instance: acme
