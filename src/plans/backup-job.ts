@@ -3,10 +3,9 @@ import { STORAGE } from '../backends';
 import { textAt } from '../model/json';
 import { when } from '../model/steps/plan';
 import {
-  EXTRA_ARGS,
+  backupsCarryKeys, EXTRA_ARGS,
   hasBackupScript,
   JOB_ARGS,
-  RECIPIENT,
   RUN_JOB,
   runsBackupJob,
 } from '../render/chart/backup';
@@ -24,8 +23,7 @@ export const marksBackups = ({ rendered }: Subject): boolean => runsBackupJob(re
 
 export const hasScript = ({ rendered }: Subject): boolean => hasBackupScript(rendered.release.values);
 
-export const carriesKeys = (subject: Subject): boolean =>
-  marksBackups(subject) && subject.value(RECIPIENT) !== undefined;
+export const carriesKeys = ({ rendered }: Subject): boolean => backupsCarryKeys(rendered.release.values);
 
 /** What a scheduled run is given. */
 export const scheduledArgs = ({ rendered }: Subject): string =>

@@ -128,7 +128,7 @@ describe('restore', () => {
   test('keeps what it replaces, without deleting a backup or changing KEYS', () => {
     const plan = planned(FULL).restore();
     expectOrder(plan, 'clients', 'about to be replaced', 'keys that are in the cluster', 'Put back');
-    expect(script(plan, 'about to be replaced')).toMatch(/ -- backup-utility$/);
+    expect(script(plan, 'about to be replaced')).toMatch(/ backup-job .* --require \S+$/);
     expect(commandsOf(plan).join('\n')).not.toMatch(/^KEYS=|--from cronjob/m);
     expect(stepOf(plan, 'Choose').note).toContain('all but the newest 7');
   });

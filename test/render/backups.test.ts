@@ -99,6 +99,11 @@ describe('the recipient', () => {
     expect(errors).not.toContain('canary');
   });
 
+  test('is a home of the keys only while the job runs', () => {
+    const homesWith = (spec) => synthOne({ ...to(pem), ...spec }).members[0].facts.keyHomes.railsSecret;
+    expect([homesWith({}), homesWith(cron({ extraArgs: '' }))]).toEqual([['backups'], []]);
+  });
+
   test('warns when it changes', () => {
     expect(summarized(compareOne(to(pem), to(certificate('ec'))))).toEqual([
       expect.stringMatching(/^warning backups-recipient/),

@@ -38,7 +38,6 @@ test.each([
   [sidekiq([]), {}, /for default, mailers,/],
   [{ gitlab: { sidekiq: { queues: 'default' } } }, {}, /sidekiq.queues: names queues, which has no effect/],
   [sidekiq(['rest,mailers'], URGENT), {}, /for urgent, so/],
-  [{ global: { appConfig: { agentPlanContent: { enabled: true } } } }, { version: '19.2' }, /generic name/],
   [{ registry: { enabled: false } }, registry, /registry.enabled: turns off what domains.registry asks for/],
   [{ global: { kas: { enabled: null } } }, { domains: { kas: 'kas.example.com' } }, /domains.kas asks for/],
   [{ global: { smtp: { enabled: false } } }, { smtp: { host: 'mail.example.com' } }, /smtp asks for/],

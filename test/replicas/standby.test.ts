@@ -63,9 +63,9 @@ test.each(
   expectOnlyReads(withSealed(fleetOf(both, both, CLUSTERS[cluster])));
 });
 
-test('naming a source changes no file', () => {
-  const without = fleetOf({}, { objectStorage: { backupsFrom: null } });
-  expect([...synth(fleetOf()).files]).toEqual([...synth(without).files]);
+test('a standby takes no backups unasked, and naming its source is no risk', () => {
+  const without = fleetOf({}, { backup: { enabled: false }, objectStorage: { backupsFrom: null } });
+  expect(synth(fleetOf()).members.map(({ facts }) => facts.backups)).toEqual([true, false]);
   expect(compare(without, fleetOf()).risks).toEqual([]);
 });
 

@@ -47,7 +47,7 @@ azure_tool() {
 # A line for each blob, with its size and its name. azcopy prints its errors among them.
 azure_blobs() {
   azure_tool "$1" list URL --machine-readable |
-    sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /./w /dev/stderr'
+    sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /ERROR|[Ff]ailed|[Cc]annot/w /dev/stderr'
 }
 azure_size() { azure_blobs "$1" | awk '{ bytes += $1 } END { printf "%.0f\n", bytes }'; }
 azure_list() { azure_blobs "\${1%%/*}" | sed -n "s|^[0-9]* \${1#*/}\([^/]*\)$|\1|p"; }

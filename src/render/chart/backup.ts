@@ -37,6 +37,9 @@ const FINISHED_JOB_SECONDS = 900;
 export const runsBackupJob = (values: unknown): boolean =>
   Boolean(getIn(values, `${CRON}.enabled`)) && (textAt(values, EXTRA_ARGS)?.includes(RUN_JOB) ?? false);
 
+export const backupsCarryKeys = (values: unknown): boolean =>
+  runsBackupJob(values) && Boolean(getIn(values, RECIPIENT));
+
 /** Whether the toolbox's pods have the script. */
 export const hasBackupScript = (values: unknown): boolean =>
   Boolean(getIn(values, `${REFERENCES}.${VARIABLES.script}`));

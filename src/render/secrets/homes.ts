@@ -4,7 +4,7 @@ import { textAt } from '../../model/json';
 import { secretWrittenBy } from '../../model/kinds';
 import type { Resource } from '../../model/resource';
 import { when } from '../../model/steps/plan';
-import { RECIPIENT, runsBackupJob } from '../chart/backup';
+import { backupsCarryKeys } from '../chart/backup';
 import type { Release } from '../sync/target';
 import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, type KeyField } from './irreplaceable';
@@ -15,7 +15,7 @@ export function keyHomesOf(
   release: Release,
   resources: readonly Resource[],
 ): NonNullable<Facts['keyHomes']> {
-  const inBackups = runsBackupJob(release.values) && textAt(release.values, RECIPIENT) !== undefined;
+  const inBackups = takesBackups && backupsCarryKeys(release.values);
   const homesOf = (field: KeyField) => {
     const secret = nameInChart(IRREPLACEABLE[field], release.name, release.values);
     const pushes = ({ manifest }: Resource) =>
