@@ -188,7 +188,10 @@ make_archive() {
 read_back() {
   local file=$scratch/read-back.tar
   store get "$bucket/$archive" "$file" || fail "$archive cannot be read back ($(gist "$work/error"))"
-  tar -tf "$file" > "$work/entries" || fail "$archive is damaged"
+  # tar overlooks a cut between two files, so the empty blocks that end an archive are looked for too.
+  if ! tar -tf "$file" > "$work/entries" || [[ -n $(tail -c 1024 "$file" | tr -d '\0' | base64) ]]; then
+    fail "$archive is damaged"
+  fi
   size=$(stat -c %s "$file")
   checksum=$(sha256sum < "$file" | cut -c -64)
   repositories=$(grep -c 'repositories/.*\.bundle$' "$work/entries" || true)
