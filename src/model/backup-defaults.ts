@@ -17,7 +17,14 @@ function isBackedUpUnasked({ objectStorage, geo, helm }: InstanceSpec): boolean 
   return !objectStorage?.custom && !isCopy && Boolean(hasToolbox) && value(`${CRON}.enabled`) === undefined;
 }
 
-export function backupDefaults(written: InstanceSpec) {
+/** The fields that always have a default. `keep` may have none. */
+interface BackupDefaults {
+  readonly enabled: boolean;
+  readonly schedule: string;
+  readonly storage: { readonly size: string };
+}
+
+export function backupDefaults(written: InstanceSpec): BackupDefaults {
   const schedule = written.backup?.schedule;
   // Seven backups of somebody else's schedule may reach back only hours.
   const isNightly = (schedule ?? getIn(written.helm?.values, `${CRON}.schedule`)) === undefined;

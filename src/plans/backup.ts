@@ -2,7 +2,7 @@ import { BUCKET_PASSED_OVER, COMPLETE } from '../render/chart/backup-script';
 import { bucketArguments } from '../render/chart/backup';
 import { databasesInNoBackup } from '../render/chart/side-databases';
 import { isHidden, placeOf } from '../model/hidden';
-import { type Plan, sentences, type Step, when } from '../model/steps/plan';
+import { type Plan, sentences, type Step } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
 import {
   BACKUP_CONTAINER,
