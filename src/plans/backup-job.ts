@@ -3,7 +3,8 @@ import { STORAGE } from '../backends';
 import { textAt } from '../model/json';
 import { when } from '../model/steps/plan';
 import {
-  backupsCarryKeys, EXTRA_ARGS,
+  backupsCarryKeys,
+  EXTRA_ARGS,
   hasBackupScript,
   JOB_ARGS,
   RUN_JOB,

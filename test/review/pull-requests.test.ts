@@ -73,7 +73,7 @@ test.each([
   ['backups-kept', 'fewer backups', HA, { backup: { keep: 1 } }],
   ['backups-kept', 'fewer backups under the newest defaults', NEWEST, { backup: { keep: 1 } }],
   ['backups-kept', 'a first limit on backups', { backup: { schedule: '0 2 * * *' } }, { backup: { keep: 3 } }],
-  ['backup-setting', 'backups without repositories', HA, at('gitlab.toolbox.backups.cron.extraArgs', '--maximum-backups 7 --skip repositories')],
+  ['backups-job', 'backups without repositories', HA, at('gitlab.toolbox.backups.cron.extraArgs', '--maximum-backups 7 --skip repositories')],
   ['backup-setting', 'backups to another kind of storage', HA, at('gitlab.toolbox.backups.objectStorage.backend', 'gcs')],
   ['backup-setting', "the backups' bucket in the environment", HA, at('gitlab.toolbox.extraEnv.BACKUP_BUCKET_NAME', 'other')],
   ['rails-keys', 'Rails keys from the store over those in use', STORE, { secrets: { railsSecret: 'acme-rails-secret' } }],

@@ -33,7 +33,7 @@ test('the parent of a suspended instance goes on syncing, and waits for no layer
   const [automated, manual] = [true, false].map((wanted) =>
     applications.filter(({ spec }) => 'automated' in spec.syncPolicy === wanted),
   );
-  expect([namesOf(automated), manual.map(waveOf)]).toEqual([['acme.gitlab'], [4, 4, 4]]);
+  expect([namesOf(automated), manual.map(waveOf)]).toEqual([['acme.gitlab'], [4, 4, 4, 4]]);
 });
 
 test('retiring prunes the release before it looks at any layer, which may be broken', () => {

@@ -30,6 +30,8 @@ export const INSTEAD_OF_UTILITY = `--help >/dev/null; ${RUN_JOB}`;
 
 export const SCRIPT_FILE = 'backup-job.sh';
 
+export const scriptMapOf = (releaseName: string): string => `${releaseName}-backup-job`;
+
 /** A finished pod holds its volume. This leaves time to read its log. */
 const FINISHED_JOB_SECONDS = 900;
 
@@ -86,7 +88,7 @@ export function bucketArguments(instance: Instance, values: unknown): string[] {
 }
 
 function provideScript(draft: Draft): void {
-  const name = `${draft.instance.spec.helm.releaseName}-backup-job`;
+  const name = scriptMapOf(draft.instance.spec.helm.releaseName);
   draft.resources.push({
     manifest: manifestOf(k8s.KubeConfigMap, {
       metadata: draft.metadata(name),

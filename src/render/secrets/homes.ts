@@ -15,7 +15,7 @@ export function keyHomesOf(
   release: Release,
   resources: readonly Resource[],
 ): NonNullable<Facts['keyHomes']> {
-  const inBackups = takesBackups && backupsCarryKeys(release.values);
+  const inBackups = backupsCarryKeys(release.values);
   const homesOf = (field: KeyField) => {
     const secret = nameInChart(IRREPLACEABLE[field], release.name, release.values);
     const pushes = ({ manifest }: Resource) =>

@@ -102,7 +102,7 @@ data:
     # A line for each blob, with its size and its name. azcopy prints its errors among them.
     azure_blobs() {
       azure_tool "$1" list URL --machine-readable |
-        sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /./w /dev/stderr'
+        sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /ERROR|[Ff]ailed|[Cc]annot/w /dev/stderr'
     }
     azure_size() { azure_blobs "$1" | awk '{ bytes += $1 } END { printf "%.0f\n", bytes }'; }
     azure_list() { azure_blobs "${1%%/*}" | sed -n "s|^[0-9]* ${1#*/}\([^/]*\)$|\1|p"; }
@@ -237,7 +237,10 @@ data:
     read_back() {
       local file=$scratch/read-back.tar
       store get "$bucket/$archive" "$file" || fail "$archive cannot be read back ($(gist "$work/error"))"
-      tar -tf "$file" > "$work/entries" || fail "$archive is damaged"
+      # tar overlooks a cut between two files, so the empty blocks that end an archive are looked for too.
+      if ! tar -tf "$file" > "$work/entries" || [[ -n $(tail -c 1024 "$file" | tr -d '\0' | base64) ]]; then
+        fail "$archive is damaged"
+      fi
       size=$(stat -c %s "$file")
       checksum=$(sha256sum < "$file" | cut -c -64)
       repositories=$(grep -c 'repositories/.*\.bundle$' "$work/entries" || true)

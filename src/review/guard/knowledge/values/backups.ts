@@ -8,6 +8,7 @@ import {
   REFERENCES,
   runsBackupJob,
   SCRIPT_FILE,
+  scriptMapOf,
 } from '../../../../render/chart/backup';
 import { backupScript, VARIABLES } from '../../../../render/chart/backup-script';
 import { longestPause } from '../../../../render/monitoring/schedule';
@@ -147,6 +148,7 @@ export const BACKUPS: readonly Entry[] = [
   warns(OTHER_RECIPIENT, RECIPIENT, ({ before, after }) => before !== undefined && after !== undefined),
   harmless(RECIPIENT),
   harmless(`${REFERENCES}.${VARIABLES.hostKey('ssh_host_*')}`),
+  harmless(SCRIPT_REFERENCE, ({ after, facts }) => after === scriptMapOf(facts[1].releaseName ?? '')),
   blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.comes && runsBackupJob(found.next)),
   harmless(SCRIPT_REFERENCE),
 ];
