@@ -117,6 +117,11 @@ describe('the plans', () => {
     expect(titlesOf(plan).join()).toMatch(/Run the upgrade.*Take a base backup.*Start GitLab/);
   });
 
+  test('an upgrade with no archive has no step for one', () => {
+    const plan = planned({ postgres: { version: 16, archive: { enabled: false } } }).upgrade();
+    expect(commandsOf(plan).join()).not.toContain('repo4');
+  });
+
   test('a restore checks the archive before GitLab is stopped, if there is one', () => {
     expect(titlesOf(planned().restore()).join()).toMatch(/can archive.*Stop the database/);
     expect(titlesOf(planned(OFF).restore()).join()).not.toContain('can archive');

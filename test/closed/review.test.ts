@@ -24,8 +24,10 @@ describe.each(Object.entries(SYNCS))('under %s', (_, cluster) => {
     ]);
   });
 
-  test('a proxy is harmless', () => {
-    expect(rulesOf(between({}, { proxy }))).toEqual([]);
+  test("a proxy is harmless, except to Percona's archive", () => {
+    const unarchived = { postgres: { archive: { enabled: false } } };
+    expect(rulesOf(between(unarchived, { ...unarchived, proxy }))).toEqual([]);
+    expect(rulesOf(between({}, { proxy }))).toEqual(['blocking postgres-archive']);
   });
 
   test('policies warn as they come and as they go', () => {

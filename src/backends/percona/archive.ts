@@ -38,8 +38,9 @@ export const archiveOf = (cluster: unknown): unknown =>
 export function folderPatch(cluster: Manifest, major: number): object {
   const from = textAt(cluster, `spec.backups.pgbackrest.global.${PATH}`) ?? '';
   const to = from.replace(/[^/]*$/, serverName(cluster.metadata.name, major));
-  const repos: unknown = JSON.parse(
-    JSON.stringify(listAt(cluster, 'spec.backups.pgbackrest.repos')).replace(`${from}"`, `${to}"`),
+  const moved = (_: string, value: unknown) => (typeof value === 'string' ? value.replace(from, to) : value);
+  const repos = listAt(cluster, 'spec.backups.pgbackrest.repos').map((repo): unknown =>
+    repo === archiveOf(cluster) ? JSON.parse(JSON.stringify(repo), moved) : repo,
   );
   return { spec: { backups: { pgbackrest: { global: { [PATH]: to }, repos } } } };
 }
