@@ -5,7 +5,7 @@ import { asDocument, type Declared } from '../src/model/declared';
 import { Diagnostics, formatDiagnostic, Refusal } from '../src/model/diagnostics';
 import type { Instance } from '../src/model/instance';
 import { getIn } from '../src/model/json';
-import { resolveFleet } from '../src/model/resolve';
+import { resolveFleet } from '../src/render/resolve';
 import { readInputs } from '../src/repo/read-inputs';
 import { declarationsIn } from './declaration';
 

@@ -1,12 +1,12 @@
 import type { PodMonitorSpec } from '../../imports/monitoring.coreos.com';
 import type { Alert } from '../model/alert';
-import type { CostlyDefault } from '../model/costly-default';
+import type { CostlyDefault } from '../chart/costly-default';
 import type { Draft } from '../model/draft';
 import type { StoreFacts } from '../model/facts';
 import type { Destination, Flow } from '../model/flows';
 import type { Operator } from '../model/operator';
 import type { Manifest } from '../model/resource';
-import type { Entry } from '../model/rulings';
+import type { Entry } from '../chart/rulings';
 import type { Settings } from '../model/settings';
 import type { Step } from '../model/steps/plan';
 import type { Buckets } from './bucket-access';

@@ -1,5 +1,5 @@
 import type { Draft } from '../model/draft';
-import type { HopNeed } from '../model/hop-needs';
+import type { HopNeed } from '../chart/hop-needs';
 import type { Locate } from '../model/images';
 import type { JsonMap } from '../model/json';
 import type { Manifest } from '../model/resource';

@@ -4,6 +4,7 @@ import { GLOBAL_REGISTRY, REGISTRY } from './components/registry';
 import { TOOLBOX } from './components/toolbox';
 import type { Key } from './key';
 import { BACKUP_BUCKETS, STORED } from './keys/object-storage';
+import { Reader } from './reader';
 
 export interface Bucket {
   readonly name: Key;
@@ -35,3 +36,18 @@ export const BUCKETS: Readonly<Record<BucketClass, Bucket>> = {
   tmp: { name: BACKUP_BUCKETS.tmpBucket, usedIf: undefined, inBackups: undefined },
   uploads: ofFeature(STORED.uploads, 'uploads'),
 };
+
+/** Whether a class came during chart 10. The features of those are off by default. */
+export const isNewerBucket = (bucketClass: BucketClass): boolean =>
+  BUCKETS[bucketClass].name.traits.charts !== undefined;
+
+/** Whether its feature is one that an instance may go without. For the sake of backups, it may still have a name. */
+export const isOptionalBucket = (bucketClass: BucketClass): boolean =>
+  bucketClass === 'registry' || bucketClass === 'pages' || isNewerBucket(bucketClass);
+
+export function isBucketUsed(release: Reader, bucketClass: BucketClass): boolean {
+  const { usedIf } = BUCKETS[bucketClass];
+  return usedIf !== undefined && release.isOn(usedIf);
+}
+
+export const BUCKET_PARTS = Object.values(BUCKETS).flatMap(({ inBackups }) => inBackups ?? []);

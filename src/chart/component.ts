@@ -19,13 +19,21 @@ export type Peer =
   | 'directories'
   | 'mailboxes'
   | 'proxy'
-  | 'apiServer';
+  | 'apiServer'
+  /** GitLab itself, by way of its domain. */
+  | 'ownDomain';
 
 /** Ports of a component's containers. `users` come through the ingress controller, and `anyone` passes it by. */
 export interface Listener {
   readonly ports: readonly number[];
   readonly for: 'workhorse' | 'git' | 'railsServices' | 'itself' | 'users' | 'anyone';
 }
+
+/**
+ * `status` expects pods of an `essential` component. A plan that needs the databases and buckets at rest stops the
+ * Deployments of each `databaseClient`.
+ */
+export type Duty = 'essential' | 'databaseClient';
 
 export interface PodGroup {
   /** Ends the name of their NetworkPolicy, so it never changes. */
@@ -105,6 +113,7 @@ export interface Route {
 /** One part of GitLab that has pods of its own. No member is optional, so the compiler lists what is left to say. */
 export interface Component {
   readonly title: string;
+  readonly duties: readonly Duty[];
   /** The key of its sub-chart. */
   readonly values: Key;
   /** The keys that it declares outside `values`. */
@@ -122,6 +131,10 @@ export interface Component {
   /** None where they are to be left alone. Most take them even when off, since `helm.valuesFrom` may turn them on. */
   podSettings(release: Reader): PodSettings | undefined;
   serviceAccounts(release: Reader): string[];
+  /** The labels of its pods, where these sign in to object storage and so need the cloud's identity. */
+  identityLabels(release: Reader): Key | undefined;
+  /** The tag of its image, where it runs Rails for good. Its container then has the name of its sub-chart. */
+  readonly railsTag: Key | undefined;
   /** The keys that name its images' repositories. */
   images(release: Reader): Key[];
   /** Its main container's `resources`, where the chart requests some. */

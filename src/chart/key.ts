@@ -30,6 +30,11 @@ export class Key {
     this.segments = toPath(path);
   }
 
+  /** The field under which an instance states it. */
+  get field(): string {
+    return `helm.values.${this.path}`;
+  }
+
   /** An entry of a map whose names are the user's to choose, such as an annotation. */
   entry(...names: string[]): Path {
     return [...this.segments, ...names];

@@ -40,17 +40,16 @@ export class Reader {
 
   /** Reads the release of an instance under construction, as its values stand. */
   static of({ instance, values }: Draft, final: FinalValues = values.finish()): Reader {
+    return Reader.ofFinal(instance, final);
+  }
+
+  static ofFinal(instance: Instance, final: FinalValues): Reader {
     return new Reader({ name: instance.spec.helm.releaseName, chart: instance.version.chart, ...final });
   }
 
   /** Reads only what an instance says in `helm.values` and `helm.valuesFrom`. */
   static ofWritten({ spec: { helm }, version }: Instance): Reader {
-    return new Reader({
-      name: helm.releaseName,
-      chart: version.chart,
-      values: helm.values,
-      valuesFrom: helm.valuesFrom,
-    });
+    return new Reader({ ...helm, name: helm.releaseName, chart: version.chart, values: helm.values });
   }
 
   isChartIn(range: string): boolean {
@@ -112,19 +111,35 @@ export class Reader {
     return typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value);
   }
 
+  /** For a switch that the chart pastes into a program's own YAML, where the text "false" is off too. */
+  isTrue(key: Key): boolean {
+    return this.isOn(key) && this.value(key) !== 'false';
+  }
+
   /** Whether whole files of values lie in the cluster. They may set whatever the release does not state. */
   get hasValuesFiles(): boolean {
     return this.references.some(({ targetPath }) => !targetPath);
   }
 
+  /** Whether the cluster fills in the key, or a part of it. */
+  isFilledIn({ path, segments }: Key): boolean {
+    return this.references.some(
+      ({ targetPath }) =>
+        targetPath && (targetPath.startsWith(`${path}[`) || overlaps(toPath(targetPath), segments)),
+    );
+  }
+
   /** Whether the cluster may give the key another value than the one that we see. */
   mayBeHidden(key: Key): boolean {
     const stated = this.stated(key);
-    return (
-      isHidden(stated) ||
-      (stated === undefined && this.hasValuesFiles) ||
-      this.references.some(({ targetPath }) => targetPath && overlaps(toPath(targetPath), key.segments))
-    );
+    return isHidden(stated) || (stated === undefined && this.hasValuesFiles) || this.isFilledIn(key);
+  }
+
+  /** The same release, if every switch that the cluster may set were off. */
+  withHiddenSwitchesOff(): Reader {
+    return Object.assign(Object.create(this) as Reader, {
+      isOn: (key: Key) => !this.mayBeHidden(key) && this.isOn(key),
+    });
   }
 
   private visible(key: Key): unknown {

@@ -1,4 +1,4 @@
-import { CRON } from '../model/backup-defaults';
+import { CRON } from '../chart/components/toolbox';
 import { getIn, listAt, textAt } from '../model/json';
 import { conditionOf } from '../model/live';
 import type { Manifest } from '../model/resource';
@@ -111,11 +111,14 @@ function failure(view: View, history: History, run: LastRun['run'] | undefined):
 
 function suspension({ subject, kubectl }: View, cronJob: Manifest): Problem[] {
   const resume = ['patch', `cronjob/${cronJob.metadata.name}`, ...mergePatch({ spec: { suspend: false } })];
-  const isInGit = subject.value(`${CRON}.suspend`) === true;
+  const isInGit = subject.reader.isOn(CRON.suspend);
   return when<Problem>(getIn(cronJob, 'spec.suspend') === true, {
     state: 'suspended',
     part: 'backup',
-    message: about(cronJob, `it is suspended${isInGit ? ` by ${CRON}.suspend` : ''}, and takes no backups`),
+    message: about(
+      cronJob,
+      `it is suspended${isInGit ? ` by ${CRON.suspend.path}` : ''}, and takes no backups`,
+    ),
     help: isInGit ? undefined : kubectl.command([...subject.kubectl.slice(1), ...resume]),
     isLasting: true,
   });
@@ -127,7 +130,7 @@ function judged(view: View, cronJob: Manifest, now: number, last?: LastRun): Che
   const { good, goodAt, since, isRunning } = history;
   // The bucket may remember a run in a cluster that has since been lost.
   const run = timeAt(last?.run, 'startedAt') >= timeAt(cronJob, CREATED) ? last?.run : undefined;
-  const hours = hoursUntilOverdue(subject.rendered.release.values) ?? Infinity;
+  const hours = hoursUntilOverdue(subject.reader) ?? Infinity;
   const overdue = when<Problem>(now - since > hours * 3_600_000, {
     state: 'overdue',
     part: 'backup',

@@ -1,3 +1,4 @@
+import { migrations } from '../chart/components/migrations';
 import type { Observation } from '../model/live';
 import { LAYERS, type Manifest } from '../model/resource';
 import { when } from '../model/steps/plan';
@@ -113,8 +114,8 @@ export function checkRelease(view: View): Checked<{ chart?: string; own?: Proble
   if (!live) return { problems: [{ state: 'unready', part: 'release', message: about(object, MISSING) }] };
   const seen = deployerOf(subject.instance.cluster).observe(live);
   const own = problemIn(view, { part: 'release', object }, live, seen);
-  const logs = [...subject.kubectl.slice(1), 'logs', '-l', subject.selector('migrations'), '--tail', '100'];
-  const blamesMigrations = seen.unready?.includes(subject.chartName('migrations'));
+  const logs = [...subject.kubectl.slice(1), 'logs', '-l', subject.selector(migrations), '--tail', '100'];
+  const blamesMigrations = seen.unready?.includes(subject.chartName(migrations));
   const { chart } = subject.facts;
   const behind: Problem = {
     state: 'behind',

@@ -1,4 +1,5 @@
 import { lt } from 'semver';
+import { toolbox } from '../chart/components/toolbox';
 import { LIST_UNFINISHED, type Unfinished, unfinishedIn } from '../plans/migrations';
 import { count, listOf } from '../review/wording';
 import { NoAnswer } from './kubectl';
@@ -23,7 +24,7 @@ export async function checkMigrations({ subject, snapshot, kubectl }: View): Pro
   const inToolbox = (...command: string[]) => [...subject.toolbox().slice(1), ...command];
   const help = kubectl.command(inToolbox('gitlab-rake', listingTask(subject.facts.chart)));
   try {
-    if (readyPods(snapshot.find(ofChart(DEPLOYMENTS, subject), subject.chartName('toolbox'))) === 0)
+    if (readyPods(snapshot.find(ofChart(DEPLOYMENTS, subject), subject.chartName(toolbox))) === 0)
       throw new NoAnswer('no toolbox pod is ready to be asked');
     const ask = inToolbox('gitlab-rails', 'runner', LIST_UNFINISHED);
     const value = unfinishedIn(await kubectl.run(ask, kubectl.seconds * RAILS_ALLOWANCE));

@@ -1,4 +1,4 @@
-import { staysOn } from '../model/gitaly-layout';
+import { isSurelyOn, onDuty } from '../chart/components';
 import { getIn, textAt } from '../model/json';
 import { isStale, NOT_SEEN } from '../model/live';
 import type { Manifest } from '../model/resource';
@@ -38,19 +38,6 @@ export function unreadinessOfWorkload(live: Manifest): string | undefined {
   return old > 0 && !keepsOld ? `${old} of its pods are yet to be replaced` : undefined;
 }
 
-/** A workload that is deleted or scaled to nothing has no pod to fail, so these are looked for. */
-const ESSENTIALS = [
-  { title: 'Webservice', component: 'webservice', enabledBy: 'gitlab.webservice.enabled' },
-  { title: 'Sidekiq', component: 'sidekiq', enabledBy: 'gitlab.sidekiq.enabled' },
-  { title: 'Gitaly', component: 'gitaly', enabledBy: 'global.gitaly.enabled' },
-];
-
-/** For a switch that is on by default. Values that only the cluster can read may have turned it off. */
-function isOn({ rendered: { release } }: Subject, path: string): boolean {
-  const mayBeHidden = release.valuesFrom.some(({ targetPath = path }) => targetPath === path);
-  return staysOn(release.values, path) && !mayBeHidden;
-}
-
 /** Helm looks at the pods only while it installs, so a release stays ready when they fail later. */
 export function checkWorkloads(view: View): Checked<never> {
   const { subject, snapshot, kubectl } = view;
@@ -69,20 +56,24 @@ export function checkWorkloads(view: View): Checked<never> {
     if (reason !== undefined) return unready(about(workload, reason), help);
     return other === undefined ? [] : { ...unready(about(workload, other), help), state: 'behind' };
   });
-  const stopped = ESSENTIALS.filter(({ component, enabledBy }) => {
-    const own = workloads.filter(({ metadata }) => metadata.labels?.app === subject.app(component));
-    return own.length > 0
-      ? own.every((each) => numberAt(each, 'spec.replicas') === 0)
-      : isOn(subject, enabledBy);
-  }).map(({ title, component }) => {
-    const list = [
-      ...subject.kubectl.slice(1),
-      'get',
-      'deployments,statefulsets',
-      '-l',
-      subject.selector(component),
-    ];
-    return unready(`no ${title} pod runs`, kubectl.command(list));
-  });
+  // A workload that is deleted or scaled to nothing has no pod to fail. Values in the cluster may have turned it off.
+  const { reader } = subject;
+  const stopped = onDuty('essential', reader)
+    .filter((component) => {
+      const own = workloads.filter(({ metadata }) => metadata.labels?.app === component.app(reader));
+      return own.length > 0
+        ? own.every((each) => numberAt(each, 'spec.replicas') === 0)
+        : isSurelyOn(component, reader);
+    })
+    .map((component) => {
+      const list = [
+        ...subject.kubectl.slice(1),
+        'get',
+        'deployments,statefulsets',
+        '-l',
+        subject.selector(component),
+      ];
+      return unready(`no ${component.title} pod runs`, kubectl.command(list));
+    });
   return { problems: [...problems, ...stopped] };
 }

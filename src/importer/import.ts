@@ -7,7 +7,7 @@ import { releaseKindOf } from '../model/clusters';
 import { type Diagnostic, Refusal } from '../model/diagnostics';
 import { formatPath, getIn, type JsonMap, leaves, merge, type Path, toPath, withValue } from '../model/json';
 import { CHART_GENERATIONS, type ChartGeneration, versionsOf } from '../model/versions';
-import { NEVER_READ } from '../render/chart/generations';
+import { NEVER_READ } from '../chart/value-rules';
 import { deployerOf } from '../render/sync';
 import type { LiveRelease } from '../review/live-release';
 import { withoutCredentials } from './credentials';

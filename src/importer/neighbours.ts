@@ -1,9 +1,10 @@
 import type { Catalog } from '../model/catalog';
 import { type Claim, Claims } from '../model/claims';
 import { Diagnostics } from '../model/diagnostics';
-import { type Resolution, resolveFleet } from '../model/resolve';
+import type { Resolution } from '../model/instance';
 import { claimsOf } from '../render/claims';
 import { render, type Rendered } from '../render/render';
+import { resolveFleet } from '../render/resolve';
 
 /** What the fleet's instances have taken for their own. Their faults are for synthesis to tell. */
 export class Neighbours {

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../model/diagnostics';
 import type { ValuesReference } from '../model/schema/overrides';
 import { when } from '../model/steps/plan';
-import type { ValueRule } from '../render/chart/generations';
+import type { ValueRule } from '../chart/value-rules';
 import { type Moved, VALUES_FILE } from './credentials';
 
 /** Something to know about an import. After an error the instance cannot be merged as it is. */

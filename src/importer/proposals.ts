@@ -2,7 +2,7 @@
 import { STORAGE } from '../backends';
 import { BUCKETS } from '../chart/buckets';
 import { COMPONENTS } from '../chart/components';
-import { STORAGES } from '../chart/components/gitaly';
+import { GITALY_TOKENS, STORAGES } from '../chart/components/gitaly';
 import { MIGRATIONS } from '../chart/components/migrations';
 import { GLOBAL_REGISTRY, REGISTRY } from '../chart/components/registry';
 import { RAILS_KEYS } from '../chart/components/shared-secrets';
@@ -24,7 +24,6 @@ import { OBJECT_STORE } from '../chart/keys/object-storage';
 import { POSTGRES } from '../chart/keys/postgres';
 import { REDIS } from '../chart/keys/redis';
 import { GATEWAY_API, HOSTS, INGRESS } from '../chart/keys/routing';
-import { GITALY_TOKENS } from '../model/gitaly-layout';
 import { getIn, isList, isMap, type JsonMap, listAt, type PathLike, textAt, toPath } from '../model/json';
 import { BUCKET_CLASSES, DEFAULT_PROVIDER } from '../model/schema/object-storage';
 import { RESTARTED_AT } from '../render/chart/components';
@@ -199,9 +198,9 @@ const backup: Proposer = (wanted) => {
 };
 
 const gitaly: Proposer = ({ values }) => {
-  const tokens = GITALY_TOKENS.map(({ field: name, value }) => ({
-    [`${name}Secret`]: getIn(values, `${value}.secret`),
-    [`${name}Key`]: getIn(values, `${value}.key`),
+  const tokens = GITALY_TOKENS.map(({ field: name, reference }) => ({
+    [`${name}Secret`]: getIn(values, reference.secret),
+    [`${name}Key`]: getIn(values, reference.key),
   }));
   const external = listAt(values, STORAGES.external).map((storage) => ({
     name: getIn(storage, 'name'),

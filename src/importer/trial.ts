@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../model/catalog';
 import { type Diagnostic, Diagnostics, wholeFile } from '../model/diagnostics';
 import { type JsonMap, merge, withValue } from '../model/json';
-import { resolveFleet } from '../model/resolve';
+import { resolveFleet } from '../render/resolve';
 import { API_VERSION, instanceDocument } from '../model/schema/documents';
 import type { ValuesReference } from '../model/schema/overrides';
 import { validate } from '../model/validate';

@@ -44,8 +44,7 @@ export class ChartValues {
   }
 
   /** Leaves it to the cluster to read the value from a key of the Secret that `secretField` names. */
-  fromSecret(key: { readonly path: string } | string, secretField: string, valuesKey: string): void {
-    const path = typeof key === 'string' ? key : key.path;
+  fromSecret({ path }: { readonly path: string }, secretField: string, valuesKey: string): void {
     const name = getIn(this.instance.spec, secretField);
     if (typeof name !== 'string') return;
     const reference = { kind: 'Secret', name, valuesKey, targetPath: path } as const;

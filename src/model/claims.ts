@@ -1,6 +1,6 @@
 import { formatPlace } from './diagnostics';
+import type { Resolution } from './instance';
 import type { PathLike } from './json';
-import type { Resolution } from './resolve';
 
 /** Something that only one user in the fleet may have. */
 export interface Claim {

@@ -1,7 +1,8 @@
 import type { Cluster } from './clusters';
 import type { Place, Source } from './diagnostics';
-import type { Tiers } from './tiers';
+import type { Report } from './report';
 import type { Settings } from './settings';
+import type { Tiers } from './tiers';
 import type { ResolvedVersion } from './versions';
 
 export interface Identity {
@@ -42,3 +43,13 @@ export const expandPlaceholders = (template: string, { name, namespace }: Instan
 /** That of a sealed file, from the folder `secrets/`. Instances that share a namespace and a Secret share its file. */
 export const sealedPath = ({ cluster, namespace }: Instance, secret: string): string =>
   `${cluster.name}/${namespace}/${secret}.yaml`;
+
+/** The namespace that the field `runner` gives to jobs. */
+export const jobsNamespaceOf = (instance: Instance): string | undefined =>
+  instance.spec.runner && expandPlaceholders(instance.spec.runner.namespace ?? '{name}-jobs', instance);
+
+/** An instance, with the way to report further problems of it. */
+export interface Resolution {
+  readonly instance: Instance;
+  readonly report: Report;
+}

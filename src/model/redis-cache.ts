@@ -1,8 +1,6 @@
 import type { InstanceSpec } from './schema/instance';
 import type { Settings } from './settings';
 
-export const CACHE_VALUES = 'global.redis.cache';
-
 export function isCacheManaged({ redis }: InstanceSpec): boolean {
   const { managed, credentialsSecret, host, sentinel } = redis?.cache ?? {};
   return managed ?? (redis?.managed === true && (credentialsSecret ?? host ?? sentinel) === undefined);

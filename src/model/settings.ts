@@ -1,10 +1,17 @@
-import { backupDefaults } from './backup-defaults';
 import type { InstanceSpec } from './schema/instance';
-import { GITALY_SIZE } from './scratch-size';
 import { pgDumpMajorOf } from './versions';
 
+export const GITALY_SIZE = '50Gi';
+
+/** These follow from chart values too, which the model cannot read. */
+export interface BackupDefaults {
+  readonly enabled: boolean;
+  readonly schedule: string;
+  readonly storage: { readonly size: string };
+}
+
 /** The lowest tier. Some defaults follow from what the tiers above say, so those are passed in. */
-export function builtInDefaults(written: InstanceSpec, name: string, chart: string) {
+export function builtInDefaults(written: InstanceSpec, name: string, chart: string, backup: BackupDefaults) {
   const nodes = (backend?: { topology?: string }) => (backend?.topology === 'ha' ? 3 : 1);
   return {
     edition: 'ce',
@@ -32,7 +39,7 @@ export function builtInDefaults(written: InstanceSpec, name: string, chart: stri
     },
     elasticsearch: { managed: false as boolean, nodes: 1, version: '8.19.0', storage: { size: '20Gi' } },
     gitaly: { storage: { size: GITALY_SIZE } },
-    backup: backupDefaults(written),
+    backup,
     ingress: { enabled: written.gateway === undefined },
     ssh: { service: written.domains?.ssh === undefined ? 'ClusterIP' : 'LoadBalancer', port: 22 },
     secrets: { provider: 'external-secrets' },

@@ -1,10 +1,8 @@
 import { compare, gt, major, valid } from 'semver';
-import type { Catalog, VersionMap } from './catalog';
-import { Diagnostics, Refusal } from './diagnostics';
-import { type Instance } from './instance';
+import type { VersionMap } from './catalog';
+import { Refusal } from './diagnostics';
 import { getIn, merge } from './json';
-import { resolveFleet } from './resolve';
-import { minorOf, stopsBetween } from './upgrade-path';
+import { minorOf } from './upgrade-path';
 import { CHART_GENERATIONS, gitlabMinorOf, lookUp, nearestVersions } from './versions';
 
 /** One release of the chart, as a repository's index states it. */
@@ -80,37 +78,4 @@ export function planSync(before: VersionMap, index: readonly IndexEntry[], reque
     .map(({ chart }) => chart)
     .filter((chart) => major(chart) > Math.max(...CHART_GENERATIONS));
   return { map, added, newerCharts, aliases, tooNew };
-}
-
-export interface InstanceMove {
-  readonly instance: string;
-  /** Absent where the instance asks for a version that the map did not have. */
-  readonly from?: IndexEntry;
-  readonly to: IndexEntry;
-  readonly notes: readonly string[];
-}
-
-const entryOf = ({ version: { gitlab, chart } }: Instance): IndexEntry | undefined =>
-  gitlab === undefined ? undefined : { gitlab, chart };
-
-function notesOn(from: IndexEntry, to: IndexEntry, map: VersionMap): string[] {
-  const skipped = stopsBetween(minorOf(from.gitlab), minorOf(to.gitlab), map);
-  const [had, has] = [from, to].map(({ gitlab }) => map.value.spec.versions[gitlab]?.values !== undefined);
-  return [
-    skipped.length > 0 && `skips the required stop ${skipped.join(', ')}, which synth will block`,
-    gt(from.gitlab, to.gitlab) && 'is a downgrade, which synth will block',
-    had === true && !has && `loses the values of the entry ${from.gitlab}`,
-  ].filter((note) => note !== false);
-}
-
-/** The instances that resolve to something else under `map`. Their faults are for `synth` to report. */
-export function movesUnder(catalog: Catalog, map: VersionMap): InstanceMove[] {
-  const resolved = (versionMap: Catalog['versionMap']) =>
-    resolveFleet({ ...catalog, versionMap }, new Diagnostics()).map(({ instance }) => instance);
-  const before = new Map(resolved(catalog.versionMap).map((instance) => [instance.id, entryOf(instance)]));
-  return resolved(map).flatMap((instance) => {
-    const [from, to] = [before.get(instance.id), entryOf(instance)];
-    if (!to || (from?.gitlab === to.gitlab && from.chart === to.chart)) return [];
-    return { instance: instance.id, from, to, notes: from ? notesOn(from, to, map) : [] };
-  });
 }

@@ -1,41 +1,37 @@
 // How plans and `status` reach the backup job, and the toolbox's own utility.
 import { STORAGE } from '../backends';
+import { CRON, toolbox, TOOLBOX } from '../chart/components/toolbox';
 import { textAt } from '../model/json';
 import { when } from '../model/steps/plan';
-import {
-  backupsCarryKeys,
-  EXTRA_ARGS,
-  hasBackupScript,
-  JOB_ARGS,
-  RUN_JOB,
-  runsBackupJob,
-} from '../render/chart/backup';
+import { backupsCarryKeys, hasBackupScript, RUN_JOB, runsBackupJob } from '../render/chart/backup';
 import { bucketsInBackups } from '../render/chart/backup-buckets';
+import { VARIABLES } from '../render/chart/backup-script';
 import type { Subject } from './subject';
 
-export const backupCronJobName = (subject: Subject): string => `${subject.chartName('toolbox')}-backup`;
+export const backupCronJobName = (subject: Subject): string => `${subject.chartName(toolbox)}-backup`;
 
 export const backupCronJob = (subject: Subject): string => `cronjob/${backupCronJobName(subject)}`;
 
 export const BACKUP_CONTAINER = 'toolbox-backup';
 
 /** Whether its CronJob checks and marks each backup. */
-export const marksBackups = ({ rendered }: Subject): boolean => runsBackupJob(rendered.release.values);
+export const marksBackups = ({ reader }: Subject): boolean => runsBackupJob(reader);
 
-export const hasScript = ({ rendered }: Subject): boolean => hasBackupScript(rendered.release.values);
+export const hasScript = ({ reader }: Subject): boolean => hasBackupScript(reader);
 
-export const carriesKeys = ({ rendered }: Subject): boolean => backupsCarryKeys(rendered.release.values);
+export const carriesKeys = (subject: Subject): boolean => backupsCarryKeys(subject.reader);
 
 /** What a scheduled run is given. */
-export const scheduledArgs = ({ rendered }: Subject): string =>
-  [EXTRA_ARGS, JOB_ARGS].flatMap((path) => textAt(rendered.release.values, path) ?? []).join(' ');
+export const scheduledArgs = ({ reader }: Subject): string =>
+  [reader.text(CRON.extraArgs), textAt(reader.map(TOOLBOX.extraEnv), VARIABLES.arguments)]
+    .filter(Boolean)
+    .join(' ');
 
 /** How many backups a run of the CronJob leaves, if it deletes any. */
 export const retention = (subject: Subject): string | undefined =>
   /.*--maximum-backups\s+(\d+)/s.exec(scheduledArgs(subject))?.[1];
 
-export const bucketsOf = ({ instance, rendered }: Subject) =>
-  bucketsInBackups(instance, rendered.release.values);
+export const bucketsOf = ({ instance, reader }: Subject) => bucketsInBackups(instance, reader);
 
 /** The job's script in the toolbox. Its arguments follow. */
 export const backupJob = (subject: Subject, prefix: readonly string[] = []): string[] => [

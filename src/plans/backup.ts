@@ -1,9 +1,10 @@
-import { BUCKET_PASSED_OVER, COMPLETE } from '../render/chart/backup-script';
-import { bucketArguments } from '../render/chart/backup';
-import { databasesInNoBackup } from '../render/chart/side-databases';
+import { TOOLBOX } from '../chart/components/toolbox';
+import { databasesInNoBackup } from '../chart/side-databases';
 import { isHidden, placeOf } from '../model/hidden';
 import { type Plan, sentences, type Step } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
+import { bucketArguments } from '../render/chart/backup';
+import { BUCKET_PASSED_OVER, COMPLETE } from '../render/chart/backup-script';
 import {
   BACKUP_CONTAINER,
   backupCronJob,
@@ -37,7 +38,7 @@ export function backupPlan(subject: Subject): Plan {
 
 /** For the notes of a plan that relies on a backup. */
 export const leftOutOfBackups = ({ facts, rendered }: Subject): string[] =>
-  databasesInNoBackup(facts.chart, rendered.release.values).map(
+  databasesInNoBackup(rendered.reader).map(
     ({ title, loss, remedy }) =>
       `No backup holds ${title}, so a restore does not bring back ${loss}. ${remedy}`,
   );
@@ -48,7 +49,7 @@ export function bucketInWords(name: string | undefined): string {
 }
 
 export const toolboxHasVolume = (subject: Subject): boolean =>
-  subject.value('gitlab.toolbox.persistence.enabled') === true;
+  subject.reader.isOn(TOOLBOX.persistence.enabled);
 
 function unreadBuckets(subject: Subject): string {
   const buckets = bucketsOf(subject).used.join(', ');
@@ -67,7 +68,7 @@ const CHECKED = `it prints "${COMPLETE}". Note the ID that follows.`;
 
 /** A backup in the toolbox pod, which deletes no other. */
 export function inToolbox(subject: Subject, withJob = hasScript(subject)): Pick<Step, 'commands' | 'done'> {
-  const buckets = bucketArguments(subject.instance, subject.rendered.release.values);
+  const buckets = bucketArguments(subject.instance, subject.reader);
   return withJob
     ? { commands: [sh`${backupJob(subject)} ${buckets}`], done: CHECKED }
     : { commands: [sh`${backupUtility(subject)}`], done: UNCHECKED };

@@ -1,27 +1,22 @@
-import { runsRegistry } from '../model/registry-database';
-import { GITLAB_OPERATOR, installationsOf } from '../render/operators/catalog';
-import { targetOf } from '../render/sync';
+import { onDuty } from '../chart/components';
+import { sidekiq } from '../chart/components/sidekiq';
+import { CRON, toolbox } from '../chart/components/toolbox';
+import { webservice } from '../chart/components/webservice';
 import { mergePatch } from '../model/steps/kubectl';
 import { type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
+import { GITLAB_OPERATOR, installationsOf } from '../render/operators/catalog';
+import { targetOf } from '../render/sync';
 import { backupCronJob } from './backup-job';
 import type { Subject } from './subject';
 
 const OPERATOR = 'control-plane=controller-manager';
 
-const clients = (subject: Subject): string =>
-  subject.selector(
-    'webservice',
-    'sidekiq',
-    'gitlab-exporter',
-    ...when(subject.isSecondary, 'geo-logcursor'),
-    // It writes to its bucket and its database, and collects garbage in both.
-    ...when(runsRegistry(subject.rendered.release.values), 'registry'),
-  );
+const clients = (subject: Subject): string => subject.selector(...onDuty('databaseClient', subject.reader));
 
 const pauseBackups = (subject: Subject, suspend: boolean): string[] =>
   when(
-    subject.facts.backups && subject.value('gitlab.toolbox.backups.cron.suspend') !== true,
+    subject.facts.backups && !subject.reader.isOn(CRON.suspend),
     sh`${subject.kubectl} patch ${backupCronJob(subject)} ${mergePatch({ spec: { suspend } })}`,
   );
 
@@ -60,7 +55,7 @@ export const stopClients = (subject: Subject): Step[] => [
     commands: [
       ...pauseBackups(subject, true),
       ...scaleDown(subject, clients(subject)),
-      sh`${subject.kubectl} get deployment,job -l ${subject.selector('webservice', 'sidekiq', 'toolbox')}`,
+      sh`${subject.kubectl} get deployment,job -l ${subject.selector(webservice, sidekiq, toolbox)}`,
     ],
     done: 'webservice and sidekiq show 0/0, and no backup Job is running.',
   },

@@ -1,6 +1,6 @@
 // What the plans add for Gitaly's storages, and for servers of it that the user runs.
-import { externalStorages, GITALY_TOKENS, type GitalyToken, sharedTokens } from '../model/gitaly-layout';
-import { textAt } from '../model/json';
+import { GITALY_TOKENS, type GitalyToken, sharedTokens } from '../chart/components/gitaly';
+import { externalStorages } from '../model/gitaly';
 import type { SecretNeed } from '../model/secret-needs';
 import { type Phase, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
@@ -39,12 +39,11 @@ export interface TokenSecret {
   readonly tokens: readonly GitalyToken[];
 }
 
-export function tokenSecrets({ rendered }: Subject): TokenSecret[] {
-  const { values } = rendered.release;
+export function tokenSecrets({ rendered, reader }: Subject): TokenSecret[] {
   const tokensIn = ({ name }: SecretNeed) =>
-    GITALY_TOKENS.filter(({ value }) => textAt(values, `${value}.secret`) === name);
+    GITALY_TOKENS.filter(({ reference }) => reader.text(reference.secret) === name);
   const needs =
-    sharedTokens(values).length > 0 ? accountOf(rendered).map(({ need }) => need) : rendered.secrets;
+    sharedTokens(reader).length > 0 ? accountOf(rendered).map(({ need }) => need) : rendered.secrets;
   return needs.map((need) => ({ need, tokens: tokensIn(need) })).filter(({ tokens }) => tokens.length > 0);
 }
 

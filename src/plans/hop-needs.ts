@@ -7,7 +7,7 @@ import type { Subject } from './subject';
 /** A step for each thing that a hop newly needs of this instance, or may. */
 export function meetNeeds(subject: Subject, { from, chart }: Leg): Step[] {
   const { facts, instance } = subject;
-  return needsBetween(gitlabMinorOf(from.chart), gitlabMinorOf(chart), facts, instance.spec)
+  return needsBetween(gitlabMinorOf(from.chart), gitlabMinorOf(chart), facts, instance)
     .filter(({ hasOwnSteps }) => !hasOwnSteps)
     .map(({ since, need, action, source, script }) => ({
       title: `GitLab ${since} needs ${need}`,

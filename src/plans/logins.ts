@@ -1,3 +1,4 @@
+import { REGISTRY as REGISTRY_KEYS } from '../chart/components/registry';
 import { namedStore } from '../render/secrets/stores';
 import { type Instance } from '../model/instance';
 import { textAt } from '../model/json';
@@ -25,7 +26,7 @@ export function loginsOf({ spec }: Instance): Login[] {
     login(TRACKING_DATABASE, geo?.trackingDatabase?.credentialsSecret),
     login(
       REGISTRY,
-      registry?.database?.credentialsSecret ?? textAt(helm.values, 'registry.database.password.secret'),
+      registry?.database?.credentialsSecret ?? textAt(helm.values, REGISTRY_KEYS.database.password.secret),
     ),
     login('Redis', redis.credentialsSecret),
     login('the Redis cache', redis.cache?.credentialsSecret),

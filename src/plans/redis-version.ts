@@ -1,5 +1,5 @@
 import { major } from 'semver';
-import { CACHE_VALUES } from '../model/redis-cache';
+import { REDIS } from '../chart/keys/redis';
 import { redisVersionOf } from '../model/redis-version';
 import { type Step, when } from '../model/steps/plan';
 import type { Leg } from './route';
@@ -17,7 +17,7 @@ export function checkRedisVersion(subject: Subject, { from, chart }: Leg): Step[
   const store = subject.facts.stores.redis;
   const isNewEnough = (redisVersionOf(store?.image)?.major ?? 0) >= 7;
   const hasOtherCache =
-    subject.value(CACHE_VALUES) && !subject.rendered.resources.some(({ isCache }) => isCache);
+    subject.reader.isOn(REDIS.cache) && !subject.rendered.resources.some(({ isCache }) => isCache);
   return [
     ...when(
       !isNewEnough,

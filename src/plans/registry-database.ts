@@ -1,20 +1,18 @@
 // What the plans do about the registry's metadata database, where the toolbox does it and where it does not.
-import { isHidden, placeOf, withHidden } from '../model/hidden';
-import { REGISTRY_DATABASE, type RegistryDatabase, registryDatabaseIn } from '../model/registry-database';
+import { REGISTRY, type RegistryDatabase, registryDatabaseIn } from '../chart/components/registry';
+import { databasesInNoBackup } from '../chart/side-databases';
+import { isHidden, placeOf } from '../model/hidden';
 import { sentences, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
-import { databasesInNoBackup } from '../render/chart/side-databases';
 import type { Subject } from './subject';
 
-function databaseOf({ rendered }: Subject): RegistryDatabase | undefined {
-  const database = registryDatabaseIn(withHidden(rendered.release));
+function databaseOf({ reader }: Subject): RegistryDatabase | undefined {
+  const database = registryDatabaseIn(reader);
   return database?.isInUse ? database : undefined;
 }
 
-const isLeftOut = ({ facts, rendered }: Subject): boolean =>
-  databasesInNoBackup(facts.chart, withHidden(rendered.release)).some(({ on }) =>
-    on.startsWith(REGISTRY_DATABASE),
-  );
+const isLeftOut = ({ reader }: Subject): boolean =>
+  databasesInNoBackup(reader).some(({ on }) => on === REGISTRY.database.enabled);
 
 function printKey({ kubectl }: Subject, kind: string, name: string, key: string): string {
   const decode = kind === 'Secret' ? ' | base64decode' : '';
@@ -152,5 +150,5 @@ export function upgradeRegistryServer(subject: Subject, major: number): Step[] {
 export function externalRegistryDatabase(subject: Subject): string | undefined {
   const database = databaseOf(subject);
   if (!database || (database.isOnMainServer && subject.facts.stores.postgres)) return undefined;
-  return `The registry's database: ${subject.facts.otherDatabases?.[REGISTRY_DATABASE] ?? database.name}.`;
+  return `The registry's database: ${subject.facts.otherDatabases?.[REGISTRY.database.path] ?? database.name}.`;
 }

@@ -1,9 +1,10 @@
-import { render } from '../render/render';
-import { externalStorages, runsGitaly } from '../model/gitaly-layout';
+import { GLOBAL_MINIO } from '../chart/keys/bundled';
+import { externalStorages, runsGitaly } from '../model/gitaly';
 import { LAYERS, type Manifest, type Placement, type Resource } from '../model/resource';
 import { kubectlIn, onObjects } from '../model/steps/kubectl';
 import { type Phase, type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
+import { render } from '../render/render';
 import { leftOutOfBackups, saveKeys, takeBackup } from './backup';
 import { commit } from './commit';
 import { aboutSecondaries, leavePrimary } from './geo';
@@ -63,7 +64,7 @@ function retire(subject: Subject): Phase {
       ...when(subject.facts.suspended, resumeFirst(subject)),
       ...pauseRunner(subject),
       ...(subject.isSecondary ? [leavePrimary(subject)] : subject.hasToolbox ? takeBackup(subject) : []),
-      ...when(subject.value('global.minio.enabled') === true, {
+      ...when(subject.reader.stated(GLOBAL_MINIO.enabled) === true, {
         title: 'Copy the backup out of the bundled MinIO',
         note: 'MinIO is removed with the release, and its volume may be too.',
         commands: [],

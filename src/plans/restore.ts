@@ -1,6 +1,7 @@
 import { STORAGE } from '../backends';
+import { shell } from '../chart/components/shell';
+import { toolbox, TOOLBOX, toolboxBackendOf } from '../chart/components/toolbox';
 import { Refusal } from '../model/diagnostics';
-import { TOOLBOX_BACKEND } from '../model/schema/object-storage';
 import { until } from '../model/steps/kubectl';
 import { type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { FLEET, sh } from '../model/steps/shell';
@@ -105,13 +106,13 @@ function keysAtSource(subject: Subject): Step[] {
 
 /** The toolbox knows the bucket's name even where only a Secret holds it. */
 function listBucket(subject: Subject, variable: string, prefix: readonly string[] = []): string {
-  const backend = subject.value(TOOLBOX_BACKEND.path) ?? TOOLBOX_BACKEND.byDefault;
+  const backend = toolboxBackendOf(subject.reader);
   // Storage that is wired by hand is of the kind that the toolbox is told, whatever the instance's provider.
   const storage = STORAGE.find(({ toolboxBackend }) => toolboxBackend === backend);
   if (!storage) {
     const known = STORAGE.map(({ toolboxBackend }) => toolboxBackend).join(', ');
     throw new Refusal(
-      `${subject.id}: the toolbox cannot restore unless ${TOOLBOX_BACKEND.path} is one of ${known}.`,
+      `${subject.id}: the toolbox cannot restore unless ${TOOLBOX.backups.objectStorage.backend.path} is one of ${known}.`,
     );
   }
   return sh`${[...subject.toolbox(), ...prefix, ...storage.listBucket(variable)]}`;
@@ -201,10 +202,10 @@ function checkScratchBucket(subject: Subject): Step {
 
 function addVolume(subject: Subject): Step {
   const { size, class: storageClass } = subject.instance.spec.backup.storage;
-  const wait = sh`${subject.kubectl} wait pvc/${subject.chartName('toolbox')}-tmp`;
+  const wait = sh`${subject.kubectl} wait pvc/${subject.chartName(toolbox)}-tmp`;
   return commit(subject, {
     title: 'Give the toolbox a volume',
-    set: { 'helm.values.gitlab.toolbox.persistence': { enabled: true, size, storageClass } },
+    set: { [TOOLBOX.persistence.field]: { enabled: true, size, storageClass } },
     note: "It must hold about three times the archive, which is otherwise unpacked on the node's own disk.",
     commands: [
       `${wait} --for create --timeout 30m`,
@@ -218,7 +219,7 @@ function addVolume(subject: Subject): Step {
 
 function restoreKeys(subject: Subject): Step {
   const { kubectl, facts, hostKeysSecret, toolboxDeployment } = subject;
-  const restarted = [toolboxDeployment, `deployment/${subject.chartName('gitlab-shell')}`];
+  const restarted = [toolboxDeployment, `deployment/${subject.chartName(shell)}`];
   return {
     title: 'Put back the Rails keys and the SSH host keys',
     note: sentences(

@@ -1,9 +1,12 @@
 import { managerOf } from '../backends';
+import { sidekiq } from '../chart/components/sidekiq';
+import { toolbox } from '../chart/components/toolbox';
+import { webservice } from '../chart/components/webservice';
 import { Refusal } from '../model/diagnostics';
-import { runsGitaly } from '../model/gitaly-layout';
-import { columns } from '../model/steps/kubectl';
+import { runsGitaly } from '../model/gitaly';
 import { serverRoleOf } from '../model/resource';
 import { isComposed, isKeyless, isLocal, isUnread, type SecretNeed } from '../model/secret-needs';
+import { columns } from '../model/steps/kubectl';
 import { type Phase, type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
 import { suggest } from '../model/suggest';
@@ -168,7 +171,7 @@ function broughtPhases(subject: Subject, credentials: readonly Credential[], sha
   const noOldPods: Step = {
     title: 'Wait for the pods that started before the restart to finish',
     note: 'A backup that is running still holds the old credentials.',
-    commands: [sh`${subject.kubectl} get pod -l ${subject.selector('toolbox', 'sidekiq', 'webservice')}`],
+    commands: [sh`${subject.kubectl} get pod -l ${subject.selector(toolbox, sidekiq, webservice)}`],
     done: 'no running pod is older than the restart.',
   };
   return when(

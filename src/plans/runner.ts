@@ -1,13 +1,7 @@
+import { RUNNER, runner, runnerName, TOKEN_KEY } from '../chart/components/runner';
+import { jobsRunIn, tokenSecretOf } from '../chart/runner-jobs';
+import { jobsNamespaceOf } from '../model/instance';
 import { getIn } from '../model/json';
-import {
-  hasRunner,
-  jobsNamespaceOf,
-  jobsRunIn,
-  RUNNER,
-  runnerName,
-  TOKEN_KEY,
-  tokenSecretOf,
-} from '../model/runner';
 import type { SecretNeed } from '../model/secret-needs';
 import { kubectlIn } from '../model/steps/kubectl';
 import { type Phase, sentences, type Step, when } from '../model/steps/plan';
@@ -17,17 +11,17 @@ import { deliver } from './secrets';
 import type { Subject } from './subject';
 
 /** The Secret with the runner's token, if there is a runner. */
-export function runnerTokens({ rendered: { release, secrets } }: Subject): SecretNeed[] {
-  if (!hasRunner(release.values)) return [];
-  const name = tokenSecretOf(release.name, release.values);
+export function runnerTokens({ reader, rendered: { secrets } }: Subject): SecretNeed[] {
+  if (!runner.isOn(reader)) return [];
+  const name = tokenSecretOf(reader);
   const need = { name, keys: [TOKEN_KEY], usedBy: 'the runner', field: 'helm.values' };
   return [secrets.find((each) => each.name === name) ?? { ...need, madeBy: 'user', delivered: false }];
 }
 
-const jobsOf = ({ rendered: { release } }: Subject): string => jobsRunIn(release.values, release.namespace);
+const jobsOf = ({ reader, facts }: Subject): string => jobsRunIn(reader, facts.releaseNamespace);
 
 export const pauseRunner = (subject: Subject): Step[] =>
-  when(hasRunner(subject.rendered.release.values), {
+  when(runner.isOn(subject.reader), {
     title: 'Pause the runner, and let its jobs end',
     note: 'Pause it in GitLab, under Admin > CI/CD > Runners.',
     commands: [sh`${kubectlIn(jobsOf(subject))} get pod`],
@@ -36,8 +30,7 @@ export const pauseRunner = (subject: Subject): Step[] =>
 
 /** A runner has one token, so the new one revokes the old. GitLab's own pods need no restart. */
 export function runnerTokenPhase(subject: Subject, need: SecretNeed): Phase {
-  const { name, values } = subject.rendered.release;
-  const deployment = `deployment/${runnerName(name, values)}`;
+  const deployment = `deployment/${runnerName(subject.reader)}`;
   return {
     title: "Replace the runner's token, which revokes the old one",
     steps: [
@@ -63,9 +56,9 @@ export function runnerTokenPhase(subject: Subject, need: SecretNeed): Phase {
 
 /** What a runner leaves outside the instance's namespace. */
 export function deleteJobs(subject: Subject): Step[] {
-  const { instance, facts, rendered } = subject;
+  const { instance, facts, reader } = subject;
   const ours = jobsNamespaceOf(instance);
-  const jobs = ours ?? (hasRunner(rendered.release.values) ? jobsOf(subject) : facts.releaseNamespace);
+  const jobs = ours ?? (runner.isOn(reader) ? jobsOf(subject) : facts.releaseNamespace);
   const isMadeByUs = ours !== undefined && instance.spec.createNamespace;
   const bucket = cacheBucketOf(instance);
   return when(jobs !== facts.releaseNamespace, {
@@ -80,16 +73,16 @@ export function deleteJobs(subject: Subject): Step[] {
   });
 }
 
-const SWITCH = `helm.values.${RUNNER}.install`;
+const SWITCH = RUNNER.install.field;
 
 /** A runner whose token GitLab does not know keeps restarting, and its release never becomes ready. */
-export const runnerBeforeRestore = ({ rendered }: Subject): string[] =>
+export const runnerBeforeRestore = ({ reader }: Subject): string[] =>
   when(
-    hasRunner(rendered.release.values),
+    runner.isOn(reader),
     `An empty GitLab does not know the runner's token, and with the runner on, its install never becomes ready. So install it with ${SWITCH} set to false. If the token is newer than the backup, do the same before you restore, and create the runner in GitLab again afterwards.`,
   );
 
-export const runnerAfterRestore = ({ instance, rendered }: Subject): string | false =>
-  !hasRunner(rendered.release.values) &&
+export const runnerAfterRestore = ({ instance, reader }: Subject): string | false =>
+  !runner.isOn(reader) &&
   getIn(instance.spec, SWITCH) === false &&
   `If you set ${SWITCH} to false for the restore, turn the runner on again.`;

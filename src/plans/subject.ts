@@ -1,22 +1,28 @@
 import { managerOf } from '../backends';
-import type { Member } from '../render/build';
-import { render, type Rendered } from '../render/render';
-import { nameInChart } from '../render/secrets/chart-secrets';
-import { IRREPLACEABLE } from '../render/secrets/irreplaceable';
+import type { Component } from '../chart/component';
+import { mainObjectName } from '../chart/components';
+import { HOST_KEYS } from '../chart/components/shell';
+import { TOOLBOX } from '../chart/components/toolbox';
+import { Reader } from '../chart/reader';
+import { secretName } from '../chart/secrets';
+import { toolbox } from '../chart/components/toolbox';
 import { Refusal } from '../model/diagnostics';
 import type { Facts, StoreRole } from '../model/facts';
 import { isSecondary } from '../model/geo';
-import { type Instance } from '../model/instance';
-import { getIn, textAt } from '../model/json';
+import type { Instance } from '../model/instance';
 import type { Manifest } from '../model/resource';
 import { kubectlIn } from '../model/steps/kubectl';
 import { sh } from '../model/steps/shell';
+import type { Member } from '../render/build';
+import { render, type Rendered } from '../render/render';
 
 /** The instance that a plan is for, with the names that its commands need, read from its final objects. */
 export class Subject {
   readonly instance: Instance;
   readonly facts: Facts;
   readonly rendered: Rendered;
+  /** Answers what a key of the chart is in its release. */
+  readonly reader: Reader;
   readonly id: string;
   /** kubectl, in the namespace of GitLab's pods. */
   readonly kubectl: readonly string[];
@@ -25,12 +31,9 @@ export class Subject {
     this.instance = member.instance;
     this.facts = member.facts;
     this.rendered = render(member.instance);
+    this.reader = this.rendered.reader;
     this.id = member.instance.id;
     this.kubectl = kubectlIn(this.facts.releaseNamespace);
-  }
-
-  value(path: string): unknown {
-    return getIn(this.rendered.release.values, path);
   }
 
   /** Our objects of some kinds. */
@@ -40,31 +43,27 @@ export class Subject {
       .map(({ manifest }) => manifest);
   }
 
-  /** The `app` label of one of the chart's components, such as `toolbox`. */
-  app(component: string): string {
-    const chart = component === 'registry' ? component : `gitlab.${component}`;
-    return textAt(this.rendered.release.values, `${chart}.nameOverride`) ?? component;
-  }
-
   /** The name of a component's main object. */
-  chartName(component: string): string {
-    return `${this.facts.releaseName}-${this.app(component)}`;
+  chartName(component: Component): string {
+    return mainObjectName(component, this.reader);
   }
 
   /** Selects the release's objects, or those of some of its components. */
-  selector(...components: string[]): string {
-    const apps = components.map((component) => this.app(component)).join(',');
+  selector(...components: Component[]): string {
+    const apps = components.map((component) => component.app(this.reader)).join(',');
     return `release=${this.facts.releaseName}${apps && `,app in (${apps})`}`;
   }
 
   get hasToolbox(): boolean {
-    return this.value('gitlab.toolbox.enabled') !== false;
+    return toolbox.isOn(this.reader);
   }
 
   get toolboxDeployment(): string {
     if (!this.hasToolbox)
-      throw new Refusal(`${this.id}: this plan runs in the toolbox pod. Set gitlab.toolbox.enabled to true.`);
-    return `deployment/${this.chartName('toolbox')}`;
+      throw new Refusal(
+        `${this.id}: this plan runs in the toolbox pod. Set ${TOOLBOX.enabled.path} to true.`,
+      );
+    return `deployment/${this.chartName(toolbox)}`;
   }
 
   /** Runs what follows it in the toolbox. */
@@ -78,7 +77,7 @@ export class Subject {
   }
 
   get hostKeysSecret(): string {
-    return nameInChart(IRREPLACEABLE.hostKeysSecret, this.facts.releaseName, this.rendered.release.values);
+    return secretName(HOST_KEYS, this.reader);
   }
 
   /** The object of a managed backend. */

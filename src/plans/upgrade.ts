@@ -1,11 +1,11 @@
 import { gt, major } from 'semver';
 import { backendOf } from '../backends';
-import type { Member } from '../render/build';
-import { BUNDLED_DATA_SERVICES } from '../render/chart/generations';
+import { DATA_SERVICE_SWITCHES } from '../chart/bundled';
 import { isComposed, isKeyless } from '../model/secret-needs';
 import { type Phase, type Plan, sentences, type Step, when } from '../model/steps/plan';
 import { FLEET, sh } from '../model/steps/shell';
 import { CHART_GENERATIONS, POSTGRES_MAJORS } from '../model/versions';
+import type { Member } from '../render/build';
 import { leftOutOfBackups, saveKeys, takeBackup } from './backup';
 import { SYNTH } from './commit';
 import { aboutSecondaries, checkGeo, countMigrations, goalAt, isBehind, matchPrimary, turnTo } from './geo';
@@ -195,7 +195,9 @@ function changesSealedDocument({ instance: { spec }, rendered }: Subject, { from
 }
 
 function leaveBundledServices(subject: Subject, { from, chart }: Leg): Step[] {
-  const inUse = BUNDLED_DATA_SERVICES.filter((path) => subject.value(path) === true);
+  const inUse = DATA_SERVICE_SWITCHES.filter((key) => subject.reader.stated(key) === true).map(
+    ({ path }) => path,
+  );
   return when(inUse.length > 0 && major(from.chart) < 10 && major(chart) >= 10, {
     title: 'Move the data out of the bundled services',
     note: 'Chart 10 has none. Follow https://docs.gitlab.com/charts/installation/migration/bundled_chart_migration/, and accept the new addresses once the data is there.',

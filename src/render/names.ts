@@ -1,7 +1,20 @@
-import { getIn, keysOf, textAt } from '../model/json';
+import type { Component } from '../chart/component';
+import { mainObjectName } from '../chart/components';
+import { gitaly, STORAGES } from '../chart/components/gitaly';
+import { kas } from '../chart/components/kas';
+import { ROOT_PASSWORD } from '../chart/components/migrations';
+import { pages } from '../chart/components/pages';
+import { registry } from '../chart/components/registry';
+import { RAILS_KEYS } from '../chart/components/shared-secrets';
+import { HOST_KEYS, shell } from '../chart/components/shell';
+import { mainDeployment, webservice } from '../chart/components/webservice';
+import { RELATIVE_URL } from '../chart/keys/gitlab';
+import { OBJECT_STORE } from '../chart/keys/object-storage';
+import { POSTGRES } from '../chart/keys/postgres';
+import { REDIS } from '../chart/keys/redis';
+import { HOSTS } from '../chart/keys/routing';
+import { secretName } from '../chart/secrets';
 import type { Rendered } from './render';
-import { nameInChart, ROOT_PASSWORD } from './secrets/chart-secrets';
-import { IRREPLACEABLE } from './secrets/irreplaceable';
 
 /** The Services of an instance. One is absent where its component is off, or runs elsewhere. */
 export interface GitlabServices {
@@ -49,41 +62,35 @@ export interface Names {
 
 /** Read from the final release, so that they follow every tier, override and patch. */
 export function namesOf(rendered: Rendered): Names {
-  const { name, values } = rendered.release;
-  const isPlain =
-    getIn(values, 'global.hosts.https') === false && !getIn(values, 'global.hosts.gitlab.https');
+  const { reader: release, facts } = rendered;
+  const isPlain = !release.isOn(HOSTS.https) && !release.isOn(HOSTS.gitlab.https);
   return {
-    url: `${isPlain ? 'http' : 'https'}://${rendered.facts.domains.gitlab ?? ''}${textAt(values, 'global.appConfig.relativeUrlRoot') ?? ''}`,
-    releaseName: name,
+    url: `${isPlain ? 'http' : 'https'}://${facts.domains.gitlab ?? ''}${release.text(RELATIVE_URL) ?? ''}`,
+    releaseName: release.name,
     services: servicesOf(rendered),
     secrets: {
-      rootPassword: nameInChart(ROOT_PASSWORD, name, values),
-      rails: nameInChart(IRREPLACEABLE.railsSecret, name, values),
-      hostKeys: nameInChart(IRREPLACEABLE.hostKeysSecret, name, values),
-      postgres: textAt(values, 'global.psql.password.secret'),
-      redis: textAt(values, 'global.redis.auth.secret'),
-      objectStorage: textAt(values, 'global.appConfig.object_store.connection.secret'),
+      rootPassword: secretName(ROOT_PASSWORD, release),
+      rails: secretName(RAILS_KEYS, release),
+      hostKeys: secretName(HOST_KEYS, release),
+      postgres: release.text(POSTGRES.password.secret),
+      redis: release.text(REDIS.auth.secret),
+      objectStorage: release.text(OBJECT_STORE.connection.secret),
     },
   };
 }
 
-function servicesOf({ release: { name, values }, facts }: Rendered): GitlabServices {
-  const fullName = (chart: string, at = `gitlab.${chart}`) =>
-    `${name}-${textAt(values, `${at}.nameOverride`) ?? chart}`;
-  const unlessOff = (part: string, service: string) =>
-    getIn(values, `${part}.enabled`) === false ? undefined : service;
+function servicesOf({ reader: release, facts }: Rendered): GitlabServices {
+  const unlessOff = (component: Component, service = mainObjectName(component, release)) =>
+    component.isOn(release) ? service : undefined;
   const managed = (role: 'postgres' | 'redis', host?: string) =>
     facts.modes[role] === 'managed' ? /([^.]+)\.[^.]+\.svc\b/.exec(host ?? '')?.[1] : undefined;
-  const deployments = getIn(values, 'gitlab.webservice.deployments');
-  const atRoot = keysOf(deployments).find((key) => textAt(deployments, [key, 'ingress', 'path']) === '/');
-  const gitaly = textAt(values, 'global.gitaly.serviceName') ?? fullName('gitaly');
   return {
-    webservice: `${fullName('webservice')}-${atRoot ?? 'default'}`,
-    shell: unlessOff('gitlab.gitlab-shell', fullName('gitlab-shell')),
-    gitaly: facts.gitaly.praefect ? undefined : unlessOff('global.gitaly', gitaly),
-    registry: unlessOff('registry', fullName('registry', 'registry')),
-    kas: unlessOff('global.kas', fullName('kas')),
-    pages: unlessOff('global.pages', fullName('gitlab-pages')),
+    webservice: `${mainObjectName(webservice, release)}-${mainDeployment(release)}`,
+    shell: unlessOff(shell),
+    gitaly: facts.gitaly.praefect ? undefined : unlessOff(gitaly, release.text(STORAGES.serviceName)),
+    registry: unlessOff(registry),
+    kas: unlessOff(kas),
+    pages: unlessOff(pages),
     postgres: managed('postgres', facts.postgres.host),
     redis: managed('redis', facts.redis.sentinels?.[0] ?? facts.redis.host),
   };

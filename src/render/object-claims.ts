@@ -1,5 +1,5 @@
 import type { Claim } from '../model/claims';
-import { jobsNamespaceOf } from '../model/runner';
+import { jobsNamespaceOf } from '../model/instance';
 import { operatorClaims } from './operators/closed';
 import { toYaml } from './output/yaml';
 import type { Rendered } from './render';

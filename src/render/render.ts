@@ -1,9 +1,10 @@
+import { Reader } from '../chart/reader';
 import type { FinalValues } from '../model/chart-values';
 import { Draft } from '../model/draft';
 import type { Facts } from '../model/facts';
 import type { Instance } from '../model/instance';
-import type { Report } from '../model/report';
 import { getIn } from '../model/json';
+import type { Report } from '../model/report';
 import type { Resource } from '../model/resource';
 import type { SecretNeed } from '../model/secret-needs';
 import { checkValues } from './chart/check-values';
@@ -33,6 +34,8 @@ export interface Rendered {
   readonly values: FinalValues;
   /** The release as it is emitted, after patches. */
   readonly release: Release;
+  /** Answers what a key of the chart is in that release. */
+  readonly reader: Reader;
   readonly secrets: readonly SecretNeed[];
   readonly facts: Facts;
 }
@@ -90,6 +93,7 @@ export function render(instance: Instance, report: Report = () => undefined): Re
     resources,
     values,
     release,
+    reader: new Reader(release),
     secrets: secrets.needs,
     facts: { ...facts, suspended, releaseOwners },
   };

@@ -1,6 +1,6 @@
 import { MANAGED } from '../backends';
 import { certaintyByForm, certaintyByKey, type Field, HIDDEN, mayBeCredential } from '../model/credentials';
-import type { RawChange } from '../model/rulings';
+import type { RawChange } from '../chart/rulings';
 import { formatPath, getIn, isList, isMap, type JsonMap, keysOf, type Path, textAt } from '../model/json';
 import { parseOutput } from './guard/facts-file';
 

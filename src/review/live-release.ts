@@ -1,5 +1,14 @@
 // Reads a release that we did not make, from whatever its tool exports.
 import { valid } from 'semver';
+import { GITALY, STORAGES } from '../chart/components/gitaly';
+import { SHELL } from '../chart/components/shell';
+import { SIDEKIQ } from '../chart/components/sidekiq';
+import { TOOLBOX } from '../chart/components/toolbox';
+import { WEBSERVICE } from '../chart/components/webservice';
+import { ISSUER } from '../chart/keys/bundled';
+import { APP_CONFIG, EDITION } from '../chart/keys/gitlab';
+import { POSTGRES } from '../chart/keys/postgres';
+import { HOSTS } from '../chart/keys/routing';
 import { Refusal } from '../model/diagnostics';
 import { getIn, isMap, type JsonMap, keysOf, listAt, merge, textAt, withValue } from '../model/json';
 import { readRelease } from '../render/sync';
@@ -32,9 +41,8 @@ export interface Given {
 const HEADER = 'USER-SUPPLIED VALUES';
 
 const TELLING_VALUES = [
-  ...['hosts', 'psql', 'appConfig', 'edition', 'gitaly'].map((key) => `global.${key}`),
-  ...['webservice', 'sidekiq', 'gitaly', 'toolbox', 'gitlab-shell'].map((key) => `gitlab.${key}`),
-  'certmanager-issuer',
+  ...[HOSTS, POSTGRES, APP_CONFIG, EDITION, STORAGES, ISSUER],
+  ...[WEBSERVICE, SIDEKIQ, GITALY, TOOLBOX, SHELL],
 ];
 
 const areGitlabValues = (values: unknown): boolean => TELLING_VALUES.some((path) => getIn(values, path));

@@ -1,10 +1,12 @@
 import { managerOfObject } from '../backends';
+import { RUNNER } from '../chart/components/runner';
+import { Reader } from '../chart/reader';
+import { jobImages } from '../chart/runner-jobs';
 import type { Place } from '../model/diagnostics';
 import { groupBy } from '../model/group-by';
 import { isIn, locateIn } from '../model/images';
 import { textAt } from '../model/json';
 import type { Resource } from '../model/resource';
-import { jobImages, RUNNER } from '../model/runner';
 import { installationsOf } from '../render/operators/catalog';
 import { isByOlm, settingsOfOperators } from '../render/operators/closed';
 import type { Rendered } from '../render/render';
@@ -28,10 +30,10 @@ const inPodsOf = (object: ChartObject): string[] =>
   containersOf(object).flatMap((container) => textAt(container, 'image') ?? []);
 
 /** No object names the helper's image. Its version is that in the runner's tag. */
-function inJobs(values: unknown, objects: readonly ChartObject[]): string[] {
-  const [runner] = objects.filter(({ owner }) => owner[0] === RUNNER).flatMap(inPodsOf);
+function inJobs(release: Reader, objects: readonly ChartObject[]): string[] {
+  const [runner] = objects.filter(({ owner }) => owner[0] === RUNNER.path).flatMap(inPodsOf);
   const version = /:[^/]*?v(\d+\.\d+\.\d+)[^/]*$/.exec(runner ?? '')?.[1];
-  return version === undefined ? [] : jobImages(values, version);
+  return version === undefined ? [] : jobImages(release, version);
 }
 
 function inResource({ manifest, store }: Resource, mirror: string | undefined): string[] {
@@ -45,7 +47,7 @@ function inResource({ manifest, store }: Resource, mirror: string | undefined): 
 
 /** Every image that an instance runs: its chart's `objects`, ours, the plans' and its operators'. */
 export function imagesOf(
-  { instance, resources, facts, release }: Rendered,
+  { instance, resources, facts, reader }: Rendered,
   objects: readonly ChartObject[],
 ): ImageUse[] {
   const mirror = instance.spec.images?.mirror;
@@ -54,7 +56,7 @@ export function imagesOf(
     ...objects.flatMap((object) =>
       inPodsOf(object).map((image) => ({ image, mirror, by: `${object.kind} ${stableNameOf(object)}` })),
     ),
-    ...inJobs(release.values, objects).map((image) => ({ image, mirror, by: "the runner's jobs" })),
+    ...inJobs(reader, objects).map((image) => ({ image, mirror, by: "the runner's jobs" })),
     ...resources.flatMap((resource) => {
       const by = `${resource.manifest.kind} ${resource.manifest.metadata.name}`;
       return inResource(resource, mirror).map((image) => ({ image, mirror, by, resource }));

@@ -3,10 +3,10 @@ import { setBuckets, useObjectStorage } from '../../src/backends/common/buckets'
 import { claimSpec, volumeFacts } from '../../src/backends/common/volumes';
 import { REGISTRY } from '../../src/backends/registry';
 import type { PostgresBackend, StorageBackend } from '../../src/backends/roles';
+import { TOOLBOX } from '../../src/chart/components/toolbox';
+import { harmless, ruled } from '../../src/chart/rulings';
 import { getIn, textAt } from '../../src/model/json';
-import { harmless, ruled } from '../../src/model/rulings';
 import type { OperatorName } from '../../src/model/schema/cluster';
-import { TOOLBOX_BACKEND } from '../../src/model/schema/object-storage';
 import type { StorageDocument } from '../../src/model/storage-document';
 
 // The schema has no field that picks these two, so an image and an endpoint do.
@@ -149,7 +149,7 @@ const larder: StorageBackend = {
     const from = spec.objectStorage?.credentialsSecret;
     useObjectStorage(draft);
     setBuckets(draft, 'Larder');
-    draft.values.set(TOOLBOX_BACKEND.path, 'larder');
+    draft.values.set(TOOLBOX.backups.objectStorage.backend, 'larder');
     draft.values.set('global.appConfig.object_store.connection', { secret: name, key: 'connection' }, field);
     draft.needUserSecret(field, ['token'], 'object storage');
     draft.secrets.push({

@@ -1,6 +1,7 @@
-import { databasesInNoBackup } from '../../src/render/chart/side-databases';
-import { queuesOf } from '../../src/render/chart/sidekiq-queues';
-import { pairObjects, objectChange, restartsPods, runsAgain } from '../../src/verify/workloads';
+import { Reader } from '../../src/chart/reader';
+import { databasesInNoBackup } from '../../src/chart/side-databases';
+import { queuesOf } from '../../src/chart/sidekiq-queues';
+import { objectChange, pairObjects, restartsPods, runsAgain } from '../../src/verify/workloads';
 import { CHARTS, named, ofKind, onChart, verified } from './charts';
 
 describe.each(CHARTS)('on chart %s', (chart) => {
@@ -60,7 +61,7 @@ describe.each(CHARTS)('on chart %s', (chart) => {
       registry: { database: { enabled: true } },
       global: { openbao: { enabled: true } },
     };
-    expect(databasesInNoBackup(chart, values).map(({ on }) => on)).toEqual(
+    expect(databasesInNoBackup(new Reader({ name: '', chart, values })).map(({ on }) => on.path)).toEqual(
       unknown.map((key) => expect.stringContaining(key)),
     );
   });

@@ -1,4 +1,5 @@
-import { chartSecrets } from '../../src/render/secrets/chart-secrets';
+import { Reader } from '../../src/chart/reader';
+import { chartSecrets } from '../../src/chart/secrets';
 import { madeByChart } from '../../src/verify/secret-uses';
 import { CHARTS, onChart, verified } from './charts';
 
@@ -121,7 +122,9 @@ describe.each(CHARTS)('verify on chart %s', (chart) => {
     const { parsed, values } = fleet[name];
     // The pods start without the Secret of Zoekt, and the self-signed certificate has a Job of its own.
     const made = [...madeByChart(parsed)].filter(([secret]) => !/zoekt|wildcard-tls/.test(secret));
-    const listed = new Map(chartSecrets(name, chart, values).map((need) => [need.name, need.keys]));
+    const listed = new Map(
+      chartSecrets(new Reader({ name, chart, values })).map((need) => [need.name, need.keys]),
+    );
     expect([...listed.keys()].sort()).toEqual(made.map(([secret]) => secret).sort());
     for (const [secret, keys] of made.filter(([, keys]) => keys))
       expect(new Set(listed.get(secret))).toEqual(keys);

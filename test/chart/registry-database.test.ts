@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
-import { canBackUp } from '../../src/render/chart/side-databases';
+import { TOOLBOX } from '../../src/chart/components/toolbox';
+import { Reader } from '../../src/chart/reader';
 import { EXTERNAL, MANAGED, withDatabase } from '../support/registry';
 import { CHARTS, configOf, named, onChart, verified } from './charts';
 
@@ -56,7 +57,7 @@ describe.each(CHARTS)('chart %s', (chart) => {
     });
 
     test('the toolbox and the backup Job have that login, if and only if the chart can use one', () => {
-      const isAble = canBackUp('registry', chart);
+      const isAble = new Reader({ name: '', chart, values: {} }).has(TOOLBOX.backups.registry);
       const toolboxes = fleet[shape].pods.filter(({ metadata }) => metadata.labels.app === 'toolbox');
       const ours = isAble ? [`${secret}/password`, `${secret}/password`] : [];
       const given = (pod) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { STORAGE } from '../../src/backends';
-import { COMMON_NEEDS } from '../../src/model/hop-needs';
+import { COMMON_NEEDS } from '../../src/chart/hop-needs';
 import { planned, stepOf, titlesOf } from '../plans/support';
 import { PROJECT } from '../support/folder';
 import { compareOne, values } from './compare';

@@ -1,4 +1,6 @@
 import { satisfies } from 'semver';
+import { COMPONENTS } from '../../chart/components';
+import { Reader } from '../../chart/reader';
 import type { Draft } from '../../model/draft';
 import type { BucketRule } from '../common/buckets';
 import { compositionOf } from '../common/composition';
@@ -10,8 +12,6 @@ export const TITLE = 'Azure Blob Storage';
 /** The webhook gives a token only to the pods that ask with this label. */
 export const USES_IDENTITY = { 'azure.workload.identity/use': 'true' };
 
-const RAILS_PODS = ['gitlab.webservice', 'gitlab.sidekiq', 'gitlab.toolbox', 'gitlab.migrations'];
-
 /** GitLab 17.9 brought workload identity, and the registry's second driver. */
 const TOO_OLD = '<8.9.0-0';
 
@@ -22,7 +22,7 @@ const bucketRule: BucketRule = {
 
 export function build(draft: Draft): void {
   const { instance, values, report } = draft;
-  const { domains, objectStorage: { account, identity } = {} } = instance.spec;
+  const { objectStorage: { account, identity } = {} } = instance.spec;
   const ours = wireStorage(draft, {
     provider: 'azure',
     title: TITLE,
@@ -44,6 +44,7 @@ export function build(draft: Draft): void {
     const message = 'is required with an identity, which has no Secret to take it from';
     report('error', 'objectStorage.account', message, "Add the storage account's name.");
   }
-  for (const pods of [...RAILS_PODS, ...(domains?.registry ? ['registry'] : [])])
-    values.set(`${pods}.podLabels`, USES_IDENTITY, IDENTITY);
+  const release = Reader.of(draft);
+  for (const labels of COMPONENTS.flatMap((component) => component.identityLabels(release) ?? []))
+    values.set(labels, USES_IDENTITY, IDENTITY);
 }

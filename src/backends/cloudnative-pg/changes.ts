@@ -1,4 +1,4 @@
-import type { CostlyDefault } from '../../model/costly-default';
+import type { CostlyDefault } from '../../chart/costly-default';
 import {
   blocks,
   comes,
@@ -10,7 +10,7 @@ import {
   type Test,
   under,
   warns,
-} from '../../model/rulings';
+} from '../../chart/rulings';
 import type { Changes } from '../backend';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
 import { changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';

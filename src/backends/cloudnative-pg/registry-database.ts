@@ -1,6 +1,6 @@
 import { type ClusterSpec, Database } from '../../../imports/postgresql.cnpg.io';
+import { REGISTRY_ROLE } from '../../chart/components/registry';
 import type { Draft } from '../../model/draft';
-import { REGISTRY_ROLE } from '../../model/registry-database';
 import { manifestOf } from '../../model/resource';
 import { connectRegistry, hostsRegistry, MANAGED_REGISTRY } from '../common/postgres-values';
 

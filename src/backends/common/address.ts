@@ -1,3 +1,4 @@
+import { Key } from '../../chart/key';
 import type { Draft } from '../../model/draft';
 import { getIn } from '../../model/json';
 
@@ -5,12 +6,12 @@ import { getIn } from '../../model/json';
 export function setAddress(
   { instance, values }: Draft,
   backend: 'postgres' | 'redis' | 'redis.cache' | 'registry.database',
-  path: string,
+  server: Record<'host' | 'port', Key>,
   usualPort: number,
 ): void {
   const [host, port] = ['host', 'port'].map((key) => getIn(instance.spec, `${backend}.${key}`));
-  if (host === undefined) values.fromSecret(`${path}.host`, `${backend}.credentialsSecret`, 'host');
-  else values.copy(`${path}.host`, `${backend}.host`);
-  if ((host ?? port) === undefined) values.fromSecret(`${path}.port`, `${backend}.credentialsSecret`, 'port');
-  else values.set(`${path}.port`, port ?? usualPort, `${backend}.port`);
+  if (host === undefined) values.fromSecret(server.host, `${backend}.credentialsSecret`, 'host');
+  else values.copy(server.host, `${backend}.host`);
+  if ((host ?? port) === undefined) values.fromSecret(server.port, `${backend}.credentialsSecret`, 'port');
+  else values.set(server.port, port ?? usualPort, `${backend}.port`);
 }

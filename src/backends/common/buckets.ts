@@ -1,29 +1,27 @@
+import { BUCKETS, isBucketUsed, isNewerBucket } from '../../chart/buckets';
+import { PAGES } from '../../chart/components/pages';
+import { REGISTRY } from '../../chart/components/registry';
+import { OBJECT_STORE, STORED } from '../../chart/keys/object-storage';
+import { Reader } from '../../chart/reader';
 import type { Draft } from '../../model/draft';
 import { expandPlaceholders, type Instance } from '../../model/instance';
 import { getIn } from '../../model/json';
-import {
-  BUCKET_CLASSES,
-  BUCKET_VALUES,
-  type BucketClass,
-  bucketName,
-  hasBucket,
-  NEWER_BUCKETS,
-} from '../../model/schema/object-storage';
+import { BUCKET_CLASSES, type BucketClass, bucketName } from '../../model/schema/object-storage';
 
 export const CREDENTIALS = 'objectStorage.credentialsSecret';
 
 /** The chart leaves these off, which would keep their data on a pod's disk or disable the feature. */
-const OPT_IN = ['externalDiffs', 'terraformState', 'ciSecureFiles', 'dependencyProxy'];
+const OPT_IN = [STORED.externalDiffs, STORED.terraformState, STORED.ciSecureFiles, STORED.dependencyProxy];
 
 /** `isPublic` says that clients outside the cluster can reach the server. */
 export function useObjectStorage({ instance, values }: Draft, isPublic = false): void {
   const { domains, registry } = instance.spec;
   const redirects = registry?.redirect ?? isPublic;
   // Downloads go through GitLab, because clients may be unable to reach the server.
-  values.set('global.appConfig.object_store', { enabled: true, proxy_download: true });
-  if (domains?.registry) values.set('registry.storage.redirect.disable', !redirects, 'registry.redirect');
-  for (const feature of OPT_IN) values.set(`global.appConfig.${feature}.enabled`, true);
-  values.set('global.pages.objectStore.enabled', domains?.pages !== undefined, 'domains.pages');
+  values.set(OBJECT_STORE, { enabled: true, proxy_download: true });
+  if (domains?.registry) values.set(REGISTRY.storage.redirect.disable, !redirects, 'registry.redirect');
+  for (const feature of OPT_IN) values.set(feature.enabled, true);
+  values.set(PAGES.objectStore.enabled, domains?.pages !== undefined, 'domains.pages');
 }
 
 /** The bucket's name, if the instance states it, and the field that does. */
@@ -44,17 +42,15 @@ export function prefixedBucket(instance: Instance, suffix: string): string | und
 
 /** Whether to leave a class of bucket to the chart, or to whoever has wired it in `helm`. */
 function isLeftAlone(instance: Instance, bucketClass: BucketClass): boolean {
-  const { domains, helm, objectStorage } = instance.spec;
+  const { domains, objectStorage } = instance.spec;
   const stated = statedBucket(instance, bucketClass);
   // Backups and restores use a bucket even when its feature is off, and the chart's name may be a stranger's.
   if (bucketClass === 'registry' || bucketClass === 'pages') return !domains?.[bucketClass] && !stated;
-  const feature = NEWER_BUCKETS[bucketClass]?.feature;
-  if (feature === undefined || objectStorage?.buckets?.[bucketClass] !== undefined) return false;
-  if (!hasBucket(instance.version.chart, bucketClass) || getIn(helm.values, BUCKET_VALUES[bucketClass]))
-    return true;
-  const isOn = Boolean(getIn(helm.values, `${feature}.enabled`));
+  if (!isNewerBucket(bucketClass) || objectStorage?.buckets?.[bucketClass] !== undefined) return false;
+  const [written, { name }] = [Reader.ofWritten(instance), BUCKETS[bucketClass]];
+  if (!written.has(name) || getIn(instance.spec.helm.values, name)) return true;
   // A key that the credentials Secret lacks would fail the release, so only a feature that is on asks for one.
-  return !isOn && !bucketName.safeParse(stated?.name).success;
+  return !isBucketUsed(written, bucketClass) && !bucketName.safeParse(stated?.name).success;
 }
 
 /** What one store demands of a bucket's name, beyond what all do. */
@@ -80,10 +76,10 @@ export function setBuckets({ instance, values, report }: Draft, server: string, 
     const stated = statedBucket(instance, source);
     const fix = stated && fixForName(stated.name, rule);
     if (!stated) {
-      values.fromSecret(BUCKET_VALUES[bucketClass], CREDENTIALS, `bucket.${source}`);
+      values.fromSecret(BUCKETS[bucketClass].name, CREDENTIALS, `bucket.${source}`);
       unnamed.push(bucketClass);
     } else if (fix === undefined) {
-      values.set(BUCKET_VALUES[bucketClass], stated.name, stated.field);
+      values.set(BUCKETS[bucketClass].name, stated.name, stated.field);
     } else {
       report('error', stated.field, `gives the bucket name ${stated.name}, which ${server} refuses`, fix);
     }

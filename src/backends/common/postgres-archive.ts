@@ -1,6 +1,6 @@
 // What a managed PostgreSQL's archive is under either operator.
 import type { Draft } from '../../model/draft';
-import type { Test } from '../../model/rulings';
+import type { Test } from '../../chart/rulings';
 import type { Settings } from '../../model/settings';
 import type { BucketAccess, Buckets, Obstacle, StorageLogin } from '../bucket-access';
 import { CREDENTIALS, statedBucket } from './buckets';

@@ -1,5 +1,5 @@
-import { REGISTRY_DATABASE } from '../../model/registry-database';
-import type { Test } from '../../model/rulings';
+import { REGISTRY } from '../../chart/components/registry';
+import type { Test } from '../../chart/rulings';
 
 export const POSTGRES_STOPPED = {
   rule: 'postgres-stopped',
@@ -17,4 +17,4 @@ export const registryComesOrLeaves =
   ({ loneFrom, before, facts: [, after] }) =>
     loneFrom <= depth &&
     (before === undefined ||
-      !after.otherDatabases?.[REGISTRY_DATABASE]?.endsWith(` at ${after.postgres?.host ?? ''}`));
+      !after.otherDatabases?.[REGISTRY.database.path]?.endsWith(` at ${after.postgres?.host ?? ''}`));

@@ -1,4 +1,4 @@
-import type { CostlyDefault } from '../../model/costly-default';
+import type { CostlyDefault } from '../../chart/costly-default';
 
 const MAJOR: CostlyDefault = {
   fields: ['postgres.version'],

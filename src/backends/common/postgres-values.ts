@@ -1,5 +1,9 @@
+import { MIGRATIONS } from '../../chart/components/migrations';
+import { REGISTRY } from '../../chart/components/registry';
+import { TOOLBOX } from '../../chart/components/toolbox';
+import { EXTRA_ENV } from '../../chart/keys/gitlab';
+import { POSTGRES } from '../../chart/keys/postgres';
 import type { Draft } from '../../model/draft';
-import { REGISTRY_DATABASE } from '../../model/registry-database';
 import type { Settings } from '../../model/settings';
 
 export const POSTGRES_PORT = 5432;
@@ -10,15 +14,15 @@ export function connectDirectly(
   { host, port = POSTGRES_PORT }: { host: string; port?: number },
   ...fields: string[]
 ): void {
-  values.set('gitlab.migrations.psql', { host, port }, ...fields);
-  values.set('gitlab.toolbox.psql', { host, port }, ...fields);
+  values.set(MIGRATIONS.psql, { host, port }, ...fields);
+  values.set(TOOLBOX.psql, { host, port }, ...fields);
 }
 
 /** The chart's own `psql.ssl` is for client certificates only, so the mode goes to libpq directly. */
 export function setSslMode({ instance, values }: Draft): void {
-  values.copy('global.extraEnv.PGSSLMODE', 'postgres.sslMode');
+  values.copy(EXTRA_ENV.PGSSLMODE, 'postgres.sslMode');
   if (instance.spec.postgres.sslMode?.startsWith('verify-')) {
-    values.set('global.extraEnv.PGSSLROOTCERT', '/etc/ssl/certs/ca-certificates.crt', 'postgres.sslMode');
+    values.set(EXTRA_ENV.PGSSLROOTCERT, '/etc/ssl/certs/ca-certificates.crt', 'postgres.sslMode');
   }
 }
 
@@ -36,8 +40,8 @@ export function connectToManaged(draft: Draft, server: ManagedServer): void {
   const { primary, pooler, secret, database, username } = server;
   const fields = ['postgres.managed', 'postgres.pgbouncer'];
   const password = { secret, key: 'password' };
-  draft.values.set('global.psql.host', draft.serviceHost(pgbouncer ? pooler : primary), ...fields);
-  draft.values.set('global.psql', { port: POSTGRES_PORT, database, username, password }, 'postgres.managed');
+  draft.values.set(POSTGRES.host, draft.serviceHost(pgbouncer ? pooler : primary), ...fields);
+  draft.values.set(POSTGRES, { port: POSTGRES_PORT, database, username, password }, 'postgres.managed');
   if (pgbouncer) connectDirectly(draft, { host: draft.serviceHost(primary) }, ...fields);
   setSslMode(draft);
   draft.secrets.push({
@@ -49,7 +53,7 @@ export function connectToManaged(draft: Draft, server: ManagedServer): void {
   });
 }
 
-export const MANAGED_REGISTRY = `${REGISTRY_DATABASE}.managed`;
+export const MANAGED_REGISTRY = 'registry.database.managed';
 
 /** Whether a managed server must also have the database and the role that are named `REGISTRY_ROLE`. */
 export const hostsRegistry = ({ registry }: Settings): boolean => registry?.database?.managed === true;
@@ -62,7 +66,7 @@ export function connectRegistry(draft: Draft, primary: string, secret: string): 
     sslmode: 'require',
     password: { secret, key: 'password' },
   };
-  draft.values.set(REGISTRY_DATABASE, connection, MANAGED_REGISTRY);
+  draft.values.set(REGISTRY.database, connection, MANAGED_REGISTRY);
   // By default a pod opens any number of connections, and could leave GitLab none.
-  draft.values.set(`${REGISTRY_DATABASE}.pool.maxopen`, 10);
+  draft.values.set(REGISTRY.database.pool.maxopen, 10);
 }

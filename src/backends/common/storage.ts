@@ -1,12 +1,13 @@
 // What every object store has in common: the chart's consolidated settings, and three documents.
+import { REGISTRY } from '../../chart/components/registry';
+import { TOOLBOX } from '../../chart/components/toolbox';
+import { Key } from '../../chart/key';
+import { SERVICE_ACCOUNT } from '../../chart/keys/gitlab';
+import { OBJECT_STORE } from '../../chart/keys/object-storage';
 import type { Draft } from '../../model/draft';
 import { type Hidden, hiddenIn } from '../../model/hidden';
 import { getIn, textAt } from '../../model/json';
-import {
-  IDENTITY_ANNOTATIONS,
-  type StorageProvider,
-  TOOLBOX_BACKEND,
-} from '../../model/schema/object-storage';
+import { IDENTITY_ANNOTATIONS, type StorageProvider } from '../../model/schema/object-storage';
 import type { Settings } from '../../model/settings';
 import type { Composition } from '../../model/storage-document';
 import type { StorageLogin } from '../bucket-access';
@@ -19,7 +20,7 @@ export const IDENTITY = 'objectStorage.identity';
 export interface Slot {
   /** Its field under `objectStorage.existing`. */
   readonly name: keyof NonNullable<NonNullable<Settings['objectStorage']>['existing']>;
-  readonly value: string;
+  readonly value: Key & Record<'secret' | 'key', Key>;
   readonly suffix: string;
   readonly key: string;
   readonly usedBy: string;
@@ -28,7 +29,7 @@ export interface Slot {
 /** Pages has no document: Rails hands it a signed URL. */
 export const CONNECTION: Slot = {
   name: 'connection',
-  value: 'global.appConfig.object_store.connection',
+  value: OBJECT_STORE.connection,
   suffix: 'gitlab-object-storage',
   key: 'connection',
   usedBy: 'Rails and Workhorse object storage',
@@ -36,7 +37,7 @@ export const CONNECTION: Slot = {
 
 export const REGISTRY_STORAGE: Slot = {
   name: 'registry',
-  value: 'registry.storage',
+  value: REGISTRY.storage,
   suffix: 'gitlab-registry-storage',
   key: 'config',
   usedBy: 'registry storage',
@@ -44,7 +45,7 @@ export const REGISTRY_STORAGE: Slot = {
 
 export const BACKUPS: Slot = {
   name: 'backups',
-  value: 'gitlab.toolbox.backups.objectStorage.config',
+  value: TOOLBOX.backups.objectStorage.config,
   suffix: 'gitlab-backup-storage',
   key: 'config',
   usedBy: 'backup and restore',
@@ -84,10 +85,10 @@ export function wireStorage(draft: Draft, wiring: Wiring): Slot[] {
   }
 
   useObjectStorage(draft, wiring.isPublic && !existing?.registry);
-  values.set(TOOLBOX_BACKEND.path, wiring.provider, 'objectStorage.provider');
+  values.set(TOOLBOX.backups.objectStorage.backend, wiring.provider, 'objectStorage.provider');
   if (identity) {
-    values.set('global.serviceAccount', { enabled: true, create: true }, IDENTITY);
-    values.copy('global.serviceAccount.annotations', `${IDENTITY}.annotations`);
+    values.set(SERVICE_ACCOUNT, { enabled: true, create: true }, IDENTITY);
+    values.copy(SERVICE_ACCOUNT.annotations, `${IDENTITY}.annotations`);
     checkIdentity(draft, wiring, ours);
   }
   setBuckets(draft, wiring.title, wiring.bucketRule);
@@ -125,9 +126,8 @@ function checkIdentity(
 ): void {
   const { objectStorage, helm, patches } = instance.spec;
   // A document that values have replaced or turned off may lead to any cloud.
-  const isInUse = (slot: Slot) => ours.includes(slot) && !getIn(helm.values, `${slot.value}.secret`);
-  const servesRails =
-    isInUse(CONNECTION) && getIn(helm.values, 'global.appConfig.object_store.enabled') !== false;
+  const isInUse = (slot: Slot) => ours.includes(slot) && !getIn(helm.values, slot.value.secret);
+  const servesRails = isInUse(CONNECTION) && getIn(helm.values, OBJECT_STORE.enabled) !== false;
   if (!servesRails && !isInUse(REGISTRY_STORAGE)) return;
   const annotations = objectStorage?.identity?.annotations ?? {};
   const own = IDENTITY_ANNOTATIONS[provider];
@@ -193,7 +193,7 @@ export function loginOf(
 export const existingIn = (values: unknown, backups: Slot) =>
   Object.fromEntries(
     [CONNECTION, REGISTRY_STORAGE, backups].flatMap(({ name: slot, value, key: usual }) => {
-      const [name, key] = [textAt(values, `${value}.secret`), textAt(values, `${value}.key`)];
+      const [name, key] = [textAt(values, value.secret), textAt(values, value.key)];
       return name === undefined ? [] : [[slot, { name, key: key === usual ? undefined : key }] as const];
     }),
   );

@@ -1,4 +1,4 @@
-import { comesOrGoes, harmless, notJudged, ruled, under } from '../../model/rulings';
+import { comesOrGoes, harmless, notJudged, ruled, under } from '../../chart/rulings';
 import type { Changes } from '../backend';
 
 export const changes: Changes = {

@@ -1,5 +1,6 @@
+import { POSTGRES } from '../../chart/keys/postgres';
+import { REDIS } from '../../chart/keys/redis';
 import type { Draft } from '../../model/draft';
-import { CACHE_VALUES } from '../../model/redis-cache';
 import type { Settings } from '../../model/settings';
 import { setAddress } from '../common/address';
 import { connectDirectly, POSTGRES_PORT, setSslMode } from '../common/postgres-values';
@@ -8,11 +9,11 @@ import { REDIS_PORT, SENTINEL_PORT } from '../common/redis';
 export function connectPostgres(draft: Draft): void {
   const { values } = draft;
   const { passwordKey, direct } = draft.instance.spec.postgres;
-  setAddress(draft, 'postgres', 'global.psql', POSTGRES_PORT);
-  values.copy('global.psql.database', 'postgres.database');
-  values.copy('global.psql.username', 'postgres.username');
-  values.copy('global.psql.password.secret', 'postgres.credentialsSecret');
-  values.copy('global.psql.password.key', 'postgres.passwordKey');
+  setAddress(draft, 'postgres', POSTGRES, POSTGRES_PORT);
+  values.copy(POSTGRES.database, 'postgres.database');
+  values.copy(POSTGRES.username, 'postgres.username');
+  values.copy(POSTGRES.password.secret, 'postgres.credentialsSecret');
+  values.copy(POSTGRES.password.key, 'postgres.passwordKey');
   if (direct) connectDirectly(draft, direct, 'postgres.direct');
   setSslMode(draft);
   draft.needUserSecret('postgres.credentialsSecret', [passwordKey], 'PostgreSQL login');
@@ -22,14 +23,14 @@ export function connectRedis(draft: Draft): void {
   const { values } = draft;
   const { auth, passwordKey, tls, sentinel } = draft.instance.spec.redis;
   if (sentinel) connectThroughSentinel(draft);
-  else setAddress(draft, 'redis', 'global.redis', REDIS_PORT);
-  if (draft.instance.tiers.rank('redis.database') > 0) values.copy('global.redis.database', 'redis.database');
+  else setAddress(draft, 'redis', REDIS, REDIS_PORT);
+  if (draft.instance.tiers.rank('redis.database') > 0) values.copy(REDIS.database, 'redis.database');
   if (draft.instance.tiers.rank('redis.tls') > 0)
-    values.set('global.redis.scheme', tls ? 'rediss' : 'redis', 'redis.tls');
-  values.copy('global.redis.auth.enabled', 'redis.auth');
+    values.set(REDIS.scheme, tls ? 'rediss' : 'redis', 'redis.tls');
+  values.copy(REDIS.auth.enabled, 'redis.auth');
   if (auth) {
-    values.copy('global.redis.auth.secret', 'redis.credentialsSecret');
-    values.copy('global.redis.auth.key', 'redis.passwordKey');
+    values.copy(REDIS.auth.secret, 'redis.credentialsSecret');
+    values.copy(REDIS.auth.key, 'redis.passwordKey');
   }
   const keys = [auth ? passwordKey : [], sentinel?.passwordKey ?? []].flat();
   draft.needUserSecret('redis.credentialsSecret', keys, 'Redis login');
@@ -45,12 +46,12 @@ export const sentinelsOf = ({ redis }: Pick<Settings, 'redis'>) =>
 function connectThroughSentinel({ instance, values }: Draft): void {
   const { sentinel: { passwordKey } = {}, credentialsSecret } = instance.spec.redis;
   // With sentinels, the chart takes `host` for the name of the group.
-  values.copy('global.redis.host', 'redis.sentinel.masterName');
-  values.copy('global.redis.port', 'redis.port');
-  values.set('global.redis.sentinels', sentinelsOf(instance.spec), 'redis.sentinel.hosts');
+  values.copy(REDIS.host, 'redis.sentinel.masterName');
+  values.copy(REDIS.port, 'redis.port');
+  values.set(REDIS.sentinels, sentinelsOf(instance.spec), 'redis.sentinel.hosts');
   if (passwordKey === undefined) return;
   const sentinelAuth = { enabled: true, secret: credentialsSecret, key: passwordKey };
-  values.set('global.redis.sentinelAuth', sentinelAuth, 'redis.sentinel.passwordKey');
+  values.set(REDIS.sentinelAuth, sentinelAuth, 'redis.sentinel.passwordKey');
 }
 
 /** What the cache does not state, the chart takes from the main Redis. */
@@ -59,10 +60,10 @@ export function connectCache(draft: Draft, redis: Settings['redis']): void {
   const password = auth ? { enabled: true, secret: credentialsSecret, key: passwordKey } : { enabled: false };
   const group = sentinel && { host: sentinel.masterName, port, sentinels: sentinelsOf({ redis }) };
   draft.values.set(
-    CACHE_VALUES,
+    REDIS.cache,
     { ...group, database, scheme: tls ? 'rediss' : 'redis', password },
     'redis.cache',
   );
-  if (!sentinel) setAddress(draft, 'redis.cache', CACHE_VALUES, REDIS_PORT);
+  if (!sentinel) setAddress(draft, 'redis.cache', REDIS.cache, REDIS_PORT);
   draft.needUserSecret('redis.cache.credentialsSecret', auth ? [passwordKey] : [], 'Redis cache login');
 }

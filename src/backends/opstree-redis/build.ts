@@ -4,6 +4,7 @@ import {
   RedisSentinel,
   type RedisSpec,
 } from '../../../imports/redis.redis.opstreelabs.in';
+import { REDIS } from '../../chart/keys/redis';
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import type { StoreFacts } from '../../model/facts';
@@ -64,7 +65,7 @@ export function build(draft: Draft): void {
   const { redis } = draft.instance.spec;
   const auth = authValues(draft);
   generatePassword(draft, 'redis.managed');
-  draft.values.set('global.redis', { port: REDIS_PORT, auth }, 'redis.managed');
+  draft.values.set(REDIS, { port: REDIS_PORT, auth }, 'redis.managed');
   const address = run(draft, {
     field: 'redis',
     suffix: 'redis',
@@ -76,7 +77,7 @@ export function build(draft: Draft): void {
     marks: { retained: true, store: { role: 'redis', read: storeFacts } },
   });
   const sentinelAuth = address.sentinels && auth;
-  draft.values.set('global.redis', { ...address, sentinelAuth }, 'redis.managed', 'redis.topology');
+  draft.values.set(REDIS, { ...address, sentinelAuth }, 'redis.managed', 'redis.topology');
 }
 
 /** As the chart takes it: with sentinels, `host` is the name of the group. */

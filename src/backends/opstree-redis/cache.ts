@@ -1,9 +1,9 @@
-import { k8s } from '../common/k8s';
+import { REDIS } from '../../chart/keys/redis';
 import type { Draft } from '../../model/draft';
 import { amount } from '../../model/quantity';
-import { CACHE_VALUES } from '../../model/redis-cache';
 import { manifestOf } from '../../model/resource';
 import type { Settings } from '../../model/settings';
+import { k8s } from '../common/k8s';
 import { REDIS_PORT } from '../common/redis';
 import { authValues, generatePassword, run } from './build';
 
@@ -44,7 +44,7 @@ export function buildCache(draft: Draft, cache: Settings['redis']): void {
     scheme: 'redis',
     password: authValues(draft),
   };
-  draft.values.set(CACHE_VALUES, connection, 'redis.cache');
+  draft.values.set(REDIS.cache, connection, 'redis.cache');
 }
 
 /** Redis reads this when it starts. It changes only with the pods' resources, which restarts them. */

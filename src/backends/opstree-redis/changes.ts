@@ -1,7 +1,7 @@
-import type { CostlyDefault } from '../../model/costly-default';
+import type { CostlyDefault } from '../../chart/costly-default';
 import { sourceOf } from '../../model/images';
 import { textAt } from '../../model/json';
-import { changesMirror, harmless, notJudged, ruled, type Test, under } from '../../model/rulings';
+import { changesMirror, harmless, notJudged, ruled, type Test, under } from '../../chart/rulings';
 import type { Changes } from '../backend';
 import { pinnedImage } from './build';
 import { isCacheName } from './cache';

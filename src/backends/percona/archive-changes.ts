@@ -1,4 +1,4 @@
-import { type CostlyDefault, STATED } from '../../model/costly-default';
+import { type CostlyDefault, STATED } from '../../chart/costly-default';
 import { listAt, textAt } from '../../model/json';
 import {
   blocks,
@@ -11,7 +11,7 @@ import {
   type Test,
   under,
   warns,
-} from '../../model/rulings';
+} from '../../chart/rulings';
 import { ARCHIVE, changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
 import { REPOSITORY } from '../common/repository';
 import { archiveOf, NO_TAKEOVER, safeguardsName } from './archive';

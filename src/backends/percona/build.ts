@@ -1,14 +1,14 @@
-import { k8s } from '../common/k8s';
 import { PerconaPgCluster, type PerconaPgClusterSpec } from '../../../imports/pgv2.percona.com';
+import { REGISTRY_ROLE } from '../../chart/components/registry';
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import type { StoreFacts, VolumeFacts } from '../../model/facts';
 import { getIn, listAt, textAt } from '../../model/json';
 import { doubled } from '../../model/quantity';
-import { REGISTRY_ROLE } from '../../model/registry-database';
 import { type Manifest, manifestOf } from '../../model/resource';
 import type { Settings } from '../../model/settings';
 import type { Buckets } from '../bucket-access';
+import { k8s } from '../common/k8s';
 import { EXTENSIONS, limitStatements, POOLING, serverParameters } from '../common/postgres-tuning';
 import {
   connectRegistry,

@@ -10,7 +10,7 @@ import {
   ruled,
   turnsOn,
   under,
-} from '../../model/rulings';
+} from '../../chart/rulings';
 import type { Changes } from '../backend';
 import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';

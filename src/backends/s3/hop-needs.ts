@@ -1,4 +1,4 @@
-import { gitlabNotes, type HopNeed } from '../../model/hop-needs';
+import { gitlabNotes, type HopNeed } from '../../chart/hop-needs';
 import type { Settings } from '../../model/settings';
 
 /** Whether we write the registry's storage document. */

@@ -13,10 +13,13 @@ export const EXPORTER = keysAt('gitlab.gitlab-exporter', {
 export const exporter: Component = {
   ...subchart(EXPORTER),
   title: 'the exporter',
+  duties: ['databaseClient'],
   globals: [],
   isOn: (release) => release.isOn(EXPORTER.enabled),
   fields: {},
   configure: nothingToConfigure,
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [EXPORTER.image.repository],
   resources: undefined,
   autoscaler: undefined,

@@ -1,4 +1,6 @@
+import { hasExternalDefault } from '../../model/gitaly';
 import { getIn, textAt } from '../../model/json';
+import type { InstanceSpec } from '../../model/schema/instance';
 import type { Component } from '../component';
 import { keysAt, listed, plain, secretReference } from '../key';
 import type { Reader } from '../reader';
@@ -16,6 +18,7 @@ import {
 } from './common';
 import { gitListener, globalPorts, ownPorts } from './git-server';
 import { PRAEFECT } from './praefect';
+import { SHELL_TOKEN, SSH } from './shell';
 
 export const GITALY = keysAt('gitlab.gitaly', {
   ...podKeys('gitaly'),
@@ -90,6 +93,12 @@ export function gitalyLayout(release: Reader): GitalyLayout {
   };
 }
 
+/** Whether a path is one of the switches and lists that `gitalyLayout` can read only from inline values. */
+export const isOfGitalyLayout = (path: string): boolean =>
+  /^(global|gitlab)\.(gitaly|praefect)\.(enabled|replaceInternalGitaly|persistence\.enabled|internal\.names|external|virtualStorages)\b/.test(
+    path,
+  );
+
 const common = subchart(GITALY);
 
 function claims(release: Reader): string[] {
@@ -100,6 +109,7 @@ function claims(release: Reader): string[] {
 export const gitaly: Component = {
   ...common,
   title: 'Gitaly',
+  duties: ['essential'],
   globals: [STORAGES],
   isOn: (release) => release.isOn(STORAGES.enabled),
   fields: {
@@ -109,6 +119,8 @@ export const gitaly: Component = {
     'gitaly.shards': STORAGES.internal.names,
   },
   configure: nothingToConfigure,
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [GITALY.image.repository, GITALY.cgroups.initContainer.image.repository],
   resources: GITALY.resources,
   autoscaler: undefined,
@@ -136,3 +148,28 @@ export const gitaly: Component = {
   ],
   secrets: () => [GITALY_TOKEN],
 };
+
+export const storageNames = ({ shards, virtual, external }: GitalyLayout): string[] => [
+  ...shards,
+  ...virtual.map((storage) => textAt(storage, 'name') ?? ''),
+  ...external.map(({ name }) => name),
+];
+
+/** Whether an instance's fields leave the cluster without a Gitaly. */
+export const isAllExternal = (spec: InstanceSpec): boolean =>
+  hasExternalDefault(spec) &&
+  (spec.gitaly?.shards ?? getIn(spec.helm?.values, STORAGES.internal.names)) === undefined;
+
+/** The tokens that every Gitaly server shares with GitLab, each with the start of its fields under `gitaly`. */
+export const GITALY_TOKENS = [
+  { field: 'token', reference: STORAGES.authToken, generated: GITALY_TOKEN },
+  { field: 'shellToken', reference: SSH.authToken, generated: SHELL_TOKEN },
+] as const;
+
+export type GitalyToken = (typeof GITALY_TOKENS)[number];
+
+/** The Secrets that a release names for its external servers' tokens. One that the chart generated would not fit those. */
+export const sharedTokens = (release: Reader): string[] =>
+  (gitalyLayout(release).external.length > 0 ? GITALY_TOKENS : []).flatMap(
+    ({ reference }) => release.text(reference.secret) ?? [],
+  );

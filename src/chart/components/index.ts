@@ -1,5 +1,5 @@
 import type { Settings } from '../../model/settings';
-import type { Component, Route } from '../component';
+import type { Component, Duty, Route } from '../component';
 import type { Key } from '../key';
 import type { Reader } from '../reader';
 import { INIT_IMAGES } from './common';
@@ -57,3 +57,14 @@ export const imageKeys = (release: Reader): Key[] => [
 
 export const componentsOn = (release: Reader): Component[] =>
   COMPONENTS.filter((component) => component.isOn(release));
+
+/** Those that run in a release and have this duty. */
+export const onDuty = (duty: Duty, release: Reader): Component[] =>
+  componentsOn(release).filter(({ duties }) => duties.includes(duty));
+
+export const mainObjectName = (component: Component, release: Reader): string =>
+  `${release.name}-${component.app(release)}`;
+
+/** Whether a component is on, whatever the values that only the cluster can read. */
+export const isSurelyOn = (component: Component, release: Reader): boolean =>
+  component.isOn(release.withHiddenSwitchesOff());

@@ -49,12 +49,15 @@ export const KAS_ADVERTISES_GRPC = '>=10.4';
 export const kas: Component = {
   ...subchart(KAS),
   title: 'KAS',
+  duties: [],
   globals: [GLOBAL_KAS, KAS_IN_RAILS],
   isOn: (release) => release.isOn(GLOBAL_KAS.enabled),
   fields: {},
   configure({ instance, values }) {
     values.set(GLOBAL_KAS.enabled, instance.spec.domains?.kas !== undefined, 'domains.kas');
   },
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [KAS.image.repository],
   resources: KAS.resources,
   autoscaler: { field: 'kas', bounds: KAS, preferred: undefined },

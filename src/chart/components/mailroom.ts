@@ -12,11 +12,14 @@ const MAILROOM = keysAt('gitlab.mailroom', {
 export const mailroom: Component = {
   ...subchart(MAILROOM, { restarts: false }),
   title: 'Mailroom',
+  duties: [],
   globals: [],
   // Service Desk alone does not start it.
   isOn: (release) => release.isOn(MAILROOM.enabled) && release.isOn(INCOMING_EMAIL.enabled),
   fields: {},
   configure: nothingToConfigure,
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [MAILROOM.image.repository],
   resources: undefined,
   autoscaler: undefined,

@@ -31,10 +31,13 @@ export const ROOT_PASSWORD = generated(
 export const migrations: Component = {
   ...subchart(MIGRATIONS, { restarts: false }),
   title: 'the migrations',
+  duties: [],
   globals: [ROOT_LOGIN, ...IMAGE.keys],
   isOn: (release) => release.isOn(MIGRATIONS.enabled),
   fields: {},
   configure: nothingToConfigure,
+  identityLabels: () => MIGRATIONS.podLabels,
+  railsTag: undefined,
   images: (release) => [IMAGE.in(release)],
   resources: undefined,
   autoscaler: undefined,

@@ -41,12 +41,15 @@ const OAUTH = keysAt('global.oauth.gitlab-pages', { secret: plain });
 export const pages: Component = {
   ...subchart(PODS),
   title: 'Pages',
+  duties: [],
   globals: [PAGES, OAUTH],
   isOn: (release) => release.isOn(PAGES.enabled),
   fields: {},
   configure({ instance, values }) {
     values.set(PAGES.enabled, instance.spec.domains?.pages !== undefined, 'domains.pages');
   },
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [PODS.image.repository],
   resources: PODS.resources,
   autoscaler: { field: 'pages', bounds: PODS.hpa, preferred: undefined },

@@ -32,10 +32,13 @@ export const PRAEFECT = keysAt('global.praefect', {
 export const praefect: Component = {
   ...subchart(PODS, { restarts: false }),
   title: 'Praefect',
+  duties: [],
   globals: [PRAEFECT],
   isOn: (release) => release.isOn(PRAEFECT.enabled),
   fields: {},
   configure: nothingToConfigure,
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [PODS.image.repository],
   resources: undefined,
   autoscaler: undefined,

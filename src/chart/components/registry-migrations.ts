@@ -8,6 +8,7 @@ const app = (release: Reader) => `${registry.app(release)}-migrations`;
 /** A Job of the registry's sub-chart, whose image and settings it shares. */
 export const registryMigrations: Component = {
   title: "the migrations of the registry's database",
+  duties: [],
   values: REGISTRY.database,
   globals: [],
   isOn: (release) => registryDatabaseIn(release) !== undefined,
@@ -17,6 +18,8 @@ export const registryMigrations: Component = {
   pods: (release) => [{ name: 'registry-migrations', labels: { release: release.name, app: app(release) } }],
   podSettings: () => undefined,
   serviceAccounts: () => [],
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [],
   resources: undefined,
   autoscaler: undefined,

@@ -1,3 +1,4 @@
+import { isHidden } from '../../model/hidden';
 import type { Component, Peer } from '../component';
 import { type Key, keysAt, listed, plain, secretReference } from '../key';
 import { POSTGRES } from '../keys/postgres';
@@ -46,6 +47,7 @@ export const REGISTRY = keysAt('registry', {
     password: secretReference('password'),
     sslmode: listed('disable'),
     ssl: plain,
+    pool: { maxopen: plain },
   },
 });
 
@@ -79,8 +81,8 @@ export interface RegistryDatabase {
 
 export function registryDatabaseIn(release: Reader): RegistryDatabase | undefined {
   const { database } = REGISTRY;
-  // These are pasted into the registry's own YAML, where the text "false" is off too.
-  const isSet = (key: Key) => Boolean(release.value(key)) && release.value(key) !== 'false';
+  // A switch that the cluster fills in counts as on, so that the database is not overlooked.
+  const isSet = (key: Key) => release.isTrue(key) || isHidden(release.value(key));
   const isInUse = isSet(database.enabled);
   if (!release.isOn(REGISTRY.enabled) || !(isInUse || isSet(database.configure))) return undefined;
   const addressOf = (server: { host: Key; port: Key }) => ({
@@ -109,6 +111,7 @@ export function registryDatabaseIn(release: Reader): RegistryDatabase | undefine
 export const registry: Component = {
   ...subchart(REGISTRY),
   title: 'the registry',
+  duties: ['databaseClient'],
   globals: [GLOBAL_REGISTRY],
   isOn: (release) => release.isOn(REGISTRY.enabled),
   fields: {},
@@ -116,6 +119,8 @@ export const registry: Component = {
     for (const key of [GLOBAL_REGISTRY.enabled, REGISTRY.enabled])
       values.set(key, instance.spec.domains?.registry !== undefined, 'domains.registry');
   },
+  identityLabels: (release) => (release.isOn(REGISTRY.enabled) ? REGISTRY.podLabels : undefined),
+  railsTag: undefined,
   images: () => [REGISTRY.image.repository],
   resources: REGISTRY.resources,
   autoscaler: { field: 'registry', bounds: REGISTRY.hpa, preferred: undefined },

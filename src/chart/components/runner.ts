@@ -16,9 +16,14 @@ export const RUNNER = keysAt('gitlab-runner', {
   podAnnotations: plain,
   envVars: plain,
   extraEnv: plain,
+  extraEnvFrom: plain,
+  podLabels: plain,
+  volumes: plain,
+  volumeMounts: plain,
+  preEntrypointScript: plain,
   secrets: plain,
   rbac: { create: listed(true), clusterWideAccess: listed(false) },
-  serviceAccount: { name: plain },
+  serviceAccount: { name: plain, annotations: plain },
   runners: { config: plain, secret: plain, jobNamespace: plain },
 });
 
@@ -46,6 +51,7 @@ export function runnerName(release: Reader): string {
 /** The field `runner` has more to it than chart values, so `render/runner/` sets it up, with its jobs' connections. */
 export const runner: Component = {
   title: 'the runner',
+  duties: [],
   values: RUNNER,
   globals: [SHARED_TOKEN],
   isOn,
@@ -64,13 +70,15 @@ export const runner: Component = {
       : undefined,
   serviceAccounts: (release) =>
     when(isOn(release), release.text(RUNNER.serviceAccount.name) ?? runnerName(release)),
+  identityLabels: () => undefined,
+  railsTag: undefined,
   // Its one image is named by its registry, and the images of its jobs in TOML.
   images: () => [],
   resources: undefined,
   autoscaler: undefined,
   route: undefined,
   listeners: () => [],
-  peers: () => ['apiServer'],
+  peers: () => ['ownDomain', 'objectStorage', 'apiServer'],
   metrics: [],
   volumes: [],
   secrets: () => [RUNNER_TOKEN],

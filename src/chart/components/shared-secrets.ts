@@ -18,9 +18,11 @@ export const KUBECTL_IMAGE = keysAt('global.kubectl.image', image('kubectl'));
 const RAILS_SECRETS = keysAt('global.railsSecrets', { secret: plain });
 const REVIEWERS = keysAt('global.appConfig.suggested_reviewers', plain.inCharts('<9.9').with(renames));
 
+export const RAILS_KEYS_FILE = 'secrets.yml';
+
 export const RAILS_KEYS = generated(
   'rails-secret',
-  ['secrets.yml'],
+  [RAILS_KEYS_FILE],
   RAILS_SECRETS,
   'encryption of data in the database',
 );
@@ -29,6 +31,7 @@ export const RAILS_KEYS = generated(
 export const sharedSecrets: Component = {
   ...hook(SHARED_SECRETS),
   title: 'the hook that generates Secrets',
+  duties: [],
   globals: [KUBECTL_IMAGE, RAILS_SECRETS, REVIEWERS],
   isOn: (release) => release.isOn(SHARED_SECRETS.enabled),
   fields: {},
@@ -40,6 +43,8 @@ export const sharedSecrets: Component = {
       : release.text(SERVICE_ACCOUNT.name);
     return [release.text(name) ?? unnamed ?? 'default'];
   },
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [KUBECTL_IMAGE.repository, SHARED_SECRETS.selfsign.image.repository],
   peers: () => ['apiServer'],
   secrets: (release) => [

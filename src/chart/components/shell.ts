@@ -20,9 +20,11 @@ export const SSH = keysAt('global.shell', {
 
 export const SHELL_TOKEN = generated('gitlab-shell-secret', ['secret'], SSH.authToken, 'GitLab Shell');
 
+export const HOST_KEY_TYPES = ['ecdsa', 'ed25519', 'rsa'] as const;
+
 export const HOST_KEYS = generated(
   'gitlab-shell-host-keys',
-  ['ecdsa', 'ed25519', 'rsa'].flatMap((type) => [`ssh_host_${type}_key`, `ssh_host_${type}_key.pub`]),
+  HOST_KEY_TYPES.flatMap((type) => [`ssh_host_${type}_key`, `ssh_host_${type}_key.pub`]),
   SSH.hostKeys,
   "the SSH server's identity",
 );
@@ -30,6 +32,7 @@ export const HOST_KEYS = generated(
 export const shell: Component = {
   ...subchart(SHELL),
   title: 'GitLab Shell',
+  duties: [],
   globals: [SSH],
   isOn: (release) => release.isOn(SHELL.enabled),
   fields: { 'ssh.port': SSH.port, 'ssh.annotations': SHELL.service.annotations },
@@ -38,6 +41,8 @@ export const shell: Component = {
     values.set(SHELL.service.type, service, 'ssh.service', 'domains.ssh');
     if (service === 'NodePort') values.set(SHELL.service.nodePort, port, 'ssh.port', 'ssh.service');
   },
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [SHELL.image.repository],
   resources: SHELL.resources,
   autoscaler: { field: 'shell', bounds: SHELL, preferred: undefined },

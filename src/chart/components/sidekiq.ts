@@ -20,6 +20,7 @@ export const SIDEKIQ = keysAt('gitlab.sidekiq', {
   pods: plain,
   queues: plain,
   concurrency: plain,
+  image: { tag: plain },
   psql: postgresOverride,
   metrics: { enabled: plain, port: listed(3807), podMonitor: monitorKeys },
 });
@@ -31,10 +32,13 @@ const IMAGE = imageByEdition('sidekiq', 'gitlab-sidekiq');
 export const sidekiq: Component = {
   ...subchart(SIDEKIQ),
   title: 'Sidekiq',
+  duties: ['essential', 'databaseClient'],
   globals: [ROUTING_RULES, ...IMAGE.keys],
   isOn: (release) => release.isOn(SIDEKIQ.enabled),
   fields: { 'components.sidekiq.routingRules': ROUTING_RULES },
   configure: nothingToConfigure,
+  identityLabels: () => SIDEKIQ.podLabels,
+  railsTag: SIDEKIQ.image.tag,
   images: (release) => [IMAGE.in(release)],
   resources: SIDEKIQ.resources,
   autoscaler: { field: 'sidekiq', bounds: SIDEKIQ, preferred: undefined },

@@ -1,6 +1,7 @@
 import type { Component } from '../component';
 import { keysAt, listed, plain, secretReference } from '../key';
 import { postgresOverride } from '../keys/postgres';
+import { Reader } from '../reader';
 import { imageByEdition, nothingToConfigure, podKeys, railsPeers, subchart, when } from './common';
 import { registryDatabaseIn } from './registry';
 
@@ -16,7 +17,9 @@ const sideLogin = {
 export const TOOLBOX = keysAt('gitlab.toolbox', {
   ...podKeys('toolbox'),
   enabled: listed(true),
+  image: { tag: plain },
   psql: postgresOverride,
+  extraEnvFrom: plain,
   persistence: { enabled: listed(false), size: listed('10Gi'), storageClass: plain },
   backups: {
     objectStorage: { backend: listed('s3'), config: secretReference('config') },
@@ -31,6 +34,7 @@ export const TOOLBOX = keysAt('gitlab.toolbox', {
       extraArgs: listed(''),
       restartPolicy: listed('OnFailure'),
       backoffLimit: listed(6),
+      ttlSecondsAfterFinished: plain,
       persistence: {
         enabled: listed(false),
         useGenericEphemeralVolume: listed(false),
@@ -48,10 +52,13 @@ const IMAGE = imageByEdition('toolbox', 'gitlab-toolbox');
 export const toolbox: Component = {
   ...subchart(TOOLBOX),
   title: 'the toolbox',
+  duties: [],
   globals: IMAGE.keys,
   isOn: (release) => release.isOn(TOOLBOX.enabled),
   fields: {},
   configure: nothingToConfigure,
+  identityLabels: () => TOOLBOX.podLabels,
+  railsTag: TOOLBOX.image.tag,
   images: (release) => [IMAGE.in(release)],
   resources: undefined,
   autoscaler: undefined,
@@ -65,3 +72,8 @@ export const toolbox: Component = {
   volumes: [],
   secrets: () => [],
 };
+
+/** The kind of object storage that the toolbox is told to use. */
+export const toolboxBackendOf = (release: Reader): string =>
+  release.text(TOOLBOX.backups.objectStorage.backend) ??
+  String(release.byDefault(TOOLBOX.backups.objectStorage.backend));

@@ -8,12 +8,15 @@ export const UPGRADE_CHECK = keysAt('upgradeCheck', { enabled: listed(true), tol
 export const upgradeCheck: Component = {
   ...hook(UPGRADE_CHECK),
   title: 'the upgrade check',
+  duties: [],
   globals: [],
   isOn: (release) => release.isOn(UPGRADE_CHECK.enabled),
   fields: {},
   configure: nothingToConfigure,
   // Its pod names no account.
   serviceAccounts: (release) => when(release.isOn(UPGRADE_CHECK.enabled), 'default'),
+  identityLabels: () => undefined,
+  railsTag: undefined,
   images: () => [],
   peers: () => [],
   secrets: () => [],

@@ -28,6 +28,7 @@ export const WEBSERVICE = keysAt('gitlab.webservice', {
   workerProcesses: listed(2),
   deployments: plain,
   helmTests: { enabled: listed(true) },
+  image: { tag: plain },
   psql: postgresOverride,
   service: { workhorseInternalPort: listed(8181) },
   metrics: serviceMonitored,
@@ -57,6 +58,7 @@ export const mainDeployment = (release: Reader): string =>
 export const webservice: Component = {
   ...subchart(WEBSERVICE),
   title: 'Webservice',
+  duties: ['essential', 'databaseClient'],
   globals: [WORKHORSE_SECRET, ...IMAGES.flatMap(({ keys }) => keys)],
   isOn: (release) => release.isOn(WEBSERVICE.enabled),
   fields: { 'components.webservice.workers': WEBSERVICE.workerProcesses },
@@ -64,6 +66,8 @@ export const webservice: Component = {
     // The test pod has a random name, and would be the only pod that placement misses.
     values.set(WEBSERVICE.helmTests.enabled, false);
   },
+  identityLabels: () => WEBSERVICE.podLabels,
+  railsTag: WEBSERVICE.image.tag,
   images: (release) => IMAGES.map((image) => image.in(release)),
   resources: WEBSERVICE.resources,
   autoscaler: { field: 'webservice', bounds: WEBSERVICE, preferred: WEBSERVICE.hpa },

@@ -5,7 +5,7 @@ import { beforeChart10 } from './routing';
 /** Chart 10 bundles no PostgreSQL, Redis or MinIO. */
 const WITH_DATA_SERVICES = '<10';
 
-const volume = (size: string) => ({ enabled: listed(true), size: listed(size), storageClass: plain });
+export const volume = (size: string) => ({ enabled: listed(true), size: listed(size), storageClass: plain });
 
 export const BUNDLED_POSTGRES = keysAt(
   'postgresql',
@@ -31,7 +31,15 @@ export const PROMETHEUS = keysAt('prometheus', { install: listed(true) });
 export const INSTALL_CERT_MANAGER = keysAt('installCertmanager', listed(true), '>=9');
 
 /** Charts 9.0 to 9.2 read both switches. From 9.3, stating this one fails. */
-export const CERT_MANAGER = keysAt('certmanager', { install: plain.inCharts('<9.3') });
+export const CERT_MANAGER = keysAt('certmanager', {
+  install: listed(({ generation }) => generation < 9 || undefined).inCharts('<9.3'),
+});
+
+export const NGINX_FOR_GEO = keysAt('nginx-ingress-geo', { enabled: listed(false) });
+export const HAPROXY = keysAt('haproxy', { install: listed(false) });
+export const TRAEFIK = keysAt('traefik', { install: listed(false) });
+export const ZOEKT = keysAt('gitlab-zoekt', { install: listed(false) });
+export const ISSUER = keysAt('certmanager-issuer', plain);
 
 export const OPENBAO = keysAt('openbao', { install: listed(false) }, '>=9.5');
 export const GLOBAL_OPENBAO = keysAt('global.openbao', { enabled: listed(false) }, '>=9.5');

@@ -12,7 +12,8 @@ export const RELATIVE_URL = keysAt('global.appConfig.relativeUrlRoot', plain, '>
 export const CUSTOM_CAS = keysAt('global.certificates.customCAs', plain);
 export const NODE_SELECTOR = keysAt('global.nodeSelector', plain);
 export const PULL_SECRETS = keysAt('global.image.pullSecrets', plain);
-export const EXTRA_ENV = keysAt('global.extraEnv', plain);
+export const EXTRA_ENV = keysAt('global.extraEnv', { PGSSLMODE: plain, PGSSLROOTCERT: plain });
+export const APP_CONFIG = keysAt('global.appConfig', plain);
 export const MONITORING = keysAt('global.monitoring', { enabled: listed(false) });
 export const CHART_NAME = keysAt('nameOverride', implied('gitlab'));
 

@@ -1,14 +1,9 @@
-import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
+import { existsSync } from 'node:fs';
 import { GITLAB_CHARTS } from '../../model/clusters';
 import { Refusal } from '../../model/diagnostics';
-import {
-  type IndexEntry,
-  type InstanceMove,
-  movesUnder,
-  planSync,
-  type SyncPlan,
-} from '../../model/version-sync';
+import { type IndexEntry, planSync, type SyncPlan } from '../../model/version-sync';
+import { type InstanceMove, movesUnder } from '../../render/resolve/version-moves';
 import { askApp } from '../../repo/ask-app';
 import { folderOf, formatOption, UsageError } from '../context';
 import { print, printJson } from '../print';

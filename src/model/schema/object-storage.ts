@@ -1,28 +1,23 @@
-import { satisfies } from 'semver';
-import * as z from 'zod';
 import { custom } from './backends';
 import { annotations, instanceReference, objectName, optional, secretKeyRef, text } from './common';
+import * as z from 'zod';
 
-/** Each class of bucket, with the chart value that names it. */
-export const BUCKET_VALUES = {
-  'agent-plan-content': 'global.appConfig.agentPlanContent.bucket',
-  artifacts: 'global.appConfig.artifacts.bucket',
-  backups: 'global.appConfig.backups.bucket',
-  'ci-catalog-bundles': 'global.appConfig.ciCatalogBundles.bucket',
-  'ci-secure-files': 'global.appConfig.ciSecureFiles.bucket',
-  'dependency-proxy': 'global.appConfig.dependencyProxy.bucket',
-  lfs: 'global.appConfig.lfs.bucket',
-  'mr-diffs': 'global.appConfig.externalDiffs.bucket',
-  packages: 'global.appConfig.packages.bucket',
-  pages: 'global.pages.objectStore.bucket',
-  registry: 'global.registry.bucket',
-  terraform: 'global.appConfig.terraformState.bucket',
-  tmp: 'global.appConfig.backups.tmpBucket',
-  uploads: 'global.appConfig.uploads.bucket',
-} as const;
-
-/** The chart value that tells the toolbox which kind of storage to use, and the chart's default. */
-export const TOOLBOX_BACKEND = { path: 'gitlab.toolbox.backups.objectStorage.backend', byDefault: 's3' };
+export const BUCKET_CLASSES = [
+  'agent-plan-content',
+  'artifacts',
+  'backups',
+  'ci-catalog-bundles',
+  'ci-secure-files',
+  'dependency-proxy',
+  'lfs',
+  'mr-diffs',
+  'packages',
+  'pages',
+  'registry',
+  'terraform',
+  'tmp',
+  'uploads',
+] as const;
 
 const provider = z.enum(['s3', 'gcs', 'azure']);
 
@@ -40,20 +35,7 @@ export const IDENTITY_ANNOTATIONS: Readonly<Record<StorageProvider, { key: strin
 /** What a finding calls the endpoint of an instance whose facts have none. */
 export const DEFAULT_ENDPOINT = '(AWS)';
 
-export type BucketClass = keyof typeof BUCKET_VALUES;
-
-export const BUCKET_CLASSES = Object.keys(BUCKET_VALUES) as BucketClass[];
-
-/** The classes that came during chart 10, with the charts that may have them. Their features are off by default. */
-export const NEWER_BUCKETS: Readonly<Partial<Record<BucketClass, { feature: string; charts: string }>>> = {
-  'agent-plan-content': { feature: 'global.appConfig.agentPlanContent', charts: '>=10' },
-  'ci-catalog-bundles': { feature: 'global.appConfig.ciCatalogBundles', charts: '>=10.3' },
-};
-
-export function hasBucket(chart: string, bucketClass: BucketClass): boolean {
-  const charts = NEWER_BUCKETS[bucketClass]?.charts;
-  return charts === undefined || satisfies(chart, charts, { includePrerelease: true });
-}
+export type BucketClass = (typeof BUCKET_CLASSES)[number];
 
 export const bucketName = text(
   /^[a-z0-9][-a-z0-9._]{1,61}[a-z0-9]$/,
@@ -70,10 +52,15 @@ export const accountName = text(
   "A storage account's name is 3 to 24 lower-case letters and digits.",
 );
 
+const OPT_IN: Partial<Record<BucketClass, string>> = {
+  'agent-plan-content': 'agentPlanContent',
+  'ci-catalog-bundles': 'ciCatalogBundles',
+};
+
 function describeBucket(name: BucketClass): string {
   if (name === 'tmp') return 'The scratch bucket for restores.';
-  const feature = NEWER_BUCKETS[name]?.feature;
-  return `The bucket for ${name}.${feature ? ` It need not exist until \`${feature}.enabled\` is set, on GitLab 19.` : ''}`;
+  const feature = OPT_IN[name];
+  return `The bucket for ${name}.${feature ? ` It need not exist until \`global.appConfig.${feature}.enabled\` is set, on GitLab 19.` : ''}`;
 }
 
 const buckets = Object.fromEntries(

@@ -1,9 +1,9 @@
 // The script that the backup CronJob runs around the toolbox's `backup-utility`. docs/backups.md describes what it
 // leaves in the bucket.
 import { STORAGE } from '../../backends';
+import { BUCKET_PARTS } from '../../chart/buckets';
 import { bash } from '../../model/bash';
 import { IRREPLACEABLE } from '../secrets/irreplaceable';
-import { BUCKET_PARTS } from './backup-buckets';
 
 /** The variables through which the script, and what it works with, reach the toolbox's pods. */
 export const VARIABLES = {

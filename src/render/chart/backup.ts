@@ -1,26 +1,23 @@
 import { k8s } from '../../backends/common/k8s';
-import { CRON } from '../../model/backup-defaults';
+import { HOST_KEYS } from '../../chart/components/shell';
+import { CRON, TOOLBOX } from '../../chart/components/toolbox';
+import { Reader } from '../../chart/reader';
+import { secretName } from '../../chart/secrets';
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
-import { getIn, type JsonMap, textAt } from '../../model/json';
+import { textAt } from '../../model/json';
 import { manifestOf } from '../../model/resource';
 import { certificateIn } from '../../model/schema/backup';
-import { nameInChart } from '../secrets/chart-secrets';
-import { IRREPLACEABLE } from '../secrets/irreplaceable';
 import { bucketsInBackups } from './backup-buckets';
 import { backupScript, VARIABLES } from './backup-script';
 
-export { CRON };
-
-export const EXTRA_ARGS = `${CRON}.extraArgs`;
-
 /** Where `helm.values` gives the job further arguments for `backup-utility`. */
-export const JOB_ARGS = `gitlab.toolbox.extraEnv.${VARIABLES.arguments}`;
+export const JOB_ARGS = `${TOOLBOX.extraEnv.path}.${VARIABLES.arguments}`;
 
-export const RECIPIENT = `gitlab.toolbox.extraEnv.${VARIABLES.recipient}`;
+export const RECIPIENT = `${TOOLBOX.extraEnv.path}.${VARIABLES.recipient}`;
 
 /** Variables merge with the user's own, where the chart's one text of extra volumes would not. */
-export const REFERENCES = 'gitlab.toolbox.extraEnvFrom';
+export const REFERENCES = TOOLBOX.extraEnvFrom.path;
 
 /** Runs the script, in a pod of the toolbox, with the arguments that follow. */
 export const RUN_JOB = `exec bash -c "\${${VARIABLES.script}:?}" backup-job`;
@@ -36,38 +33,38 @@ export const scriptMapOf = (releaseName: string): string => `${releaseName}-back
 const FINISHED_JOB_SECONDS = 900;
 
 /** Whether a release's CronJob runs our script. `extraArgs` in `helm.values` take its place. */
-export const runsBackupJob = (values: unknown): boolean =>
-  Boolean(getIn(values, `${CRON}.enabled`)) && (textAt(values, EXTRA_ARGS)?.includes(RUN_JOB) ?? false);
+export const runsBackupJob = (release: Reader): boolean =>
+  release.isOn(CRON.enabled) && (release.text(CRON.extraArgs)?.includes(RUN_JOB) ?? false);
 
-export const backupsCarryKeys = (values: unknown): boolean =>
-  runsBackupJob(values) && Boolean(getIn(values, RECIPIENT));
+export const backupsCarryKeys = (release: Reader): boolean =>
+  runsBackupJob(release) && textAt(release.map(TOOLBOX.extraEnv), VARIABLES.recipient) !== undefined;
 
 /** Whether the toolbox's pods have the script. */
-export const hasBackupScript = (values: unknown): boolean =>
-  Boolean(getIn(values, `${REFERENCES}.${VARIABLES.script}`));
+export const hasBackupScript = (release: Reader): boolean =>
+  Boolean(release.map(TOOLBOX.extraEnvFrom)[VARIABLES.script]);
 
 export function backup(draft: Draft): void {
   const { instance, values } = draft;
   const { backup: settings, objectStorage } = instance.spec;
-  values.set(`${CRON}.enabled`, settings.enabled, 'backup.enabled', 'backup.schedule');
+  values.set(CRON.enabled, settings.enabled, 'backup.enabled', 'backup.schedule');
   if (settings.enabled) cronJob(draft);
-  const final = values.finish().values;
-  const isOurs = runsBackupJob(final);
+  const release = Reader.of(draft);
+  const isOurs = runsBackupJob(release);
   // A standby lists its source's backups with the script.
   if (isOurs || objectStorage?.backupsFrom !== undefined) provideScript(draft);
   if (!isOurs) return;
-  values.set(`${CRON}.ttlSecondsAfterFinished`, FINISHED_JOB_SECONDS);
-  if (settings.recipient !== undefined) provideKeys(draft, settings.recipient, final);
+  values.set(CRON.ttlSecondsAfterFinished, FINISHED_JOB_SECONDS);
+  if (settings.recipient !== undefined) provideKeys(draft, settings.recipient, release);
 }
 
 function cronJob(draft: Draft): void {
   const { instance, values } = draft;
   const { keep, storage } = instance.spec.backup;
-  values.copy(`${CRON}.schedule`, 'backup.schedule');
-  values.copy(`${CRON}.timeZone`, 'backup.timeZone');
+  values.copy(CRON.schedule, 'backup.schedule');
+  values.copy(CRON.timeZone, 'backup.timeZone');
   const pruning = keep === undefined ? [] : ['--maximum-backups', keep];
-  const words = [INSTEAD_OF_UTILITY, ...bucketArguments(instance, values.finish().values), ...pruning];
-  values.set(EXTRA_ARGS, words.join(' '), 'backup.keep');
+  const words = [INSTEAD_OF_UTILITY, ...bucketArguments(instance, Reader.of(draft)), ...pruning];
+  values.set(CRON.extraArgs, words.join(' '), 'backup.keep');
   // Each attempt uploads an archive, and only a pod that is not restarted keeps its log.
   values.set(CRON, { restartPolicy: 'Never', backoffLimit: 1 });
   // By default the chart kills a backup that is still running, and assembles it on the node's own disk.
@@ -75,13 +72,13 @@ function cronJob(draft: Draft): void {
     concurrencyPolicy: 'Forbid',
     persistence: { enabled: true, useGenericEphemeralVolume: true },
   });
-  values.set(`${CRON}.persistence.size`, storage.size, 'backup.storage.size');
-  values.copy(`${CRON}.persistence.storageClass`, 'backup.storage.class');
+  values.set(CRON.persistence.size, storage.size, 'backup.storage.size');
+  values.copy(CRON.persistence.storageClass, 'backup.storage.class');
 }
 
 /** Tells the script which buckets a backup must hold, and which it must leave alone. */
-export function bucketArguments(instance: Instance, values: unknown): string[] {
-  const { used, foreign } = bucketsInBackups(instance, values);
+export function bucketArguments(instance: Instance, release: Reader): string[] {
+  const { used, foreign } = bucketsInBackups(instance, release);
   return Object.entries({ '--require': used, '--skip': foreign }).flatMap(([flag, parts]) =>
     parts.length > 0 ? [flag, parts.join(',')] : [],
   );
@@ -99,15 +96,12 @@ function provideScript(draft: Draft): void {
   draft.values.set(`${REFERENCES}.${VARIABLES.script}`, { configMapKeyRef: { name, key: SCRIPT_FILE } });
 }
 
-function provideKeys({ instance: { spec }, values }: Draft, recipient: string, final: JsonMap): void {
-  const { hostKeysSecret } = IRREPLACEABLE;
+function provideKeys({ instance: { spec }, values }: Draft, recipient: string, release: Reader): void {
   const name =
-    textAt(final, hostKeysSecret.value) ??
-    spec.secrets.hostKeysSecret ??
-    nameInChart(hostKeysSecret, spec.helm.releaseName, final);
+    release.text(HOST_KEYS.renamedBy) ?? spec.secrets.hostKeysSecret ?? secretName(HOST_KEYS, release);
   values.set(RECIPIENT, certificateIn(recipient).toString(), 'backup.recipient');
   // A server may have only some types of key.
-  for (const key of hostKeysSecret.keys)
+  for (const key of HOST_KEYS.keys)
     values.set(
       `${REFERENCES}.${VARIABLES.hostKey(key)}`,
       { secretKeyRef: { name, key, optional: true } },

@@ -1,28 +1,31 @@
+import { BUCKETS } from '../../chart/buckets';
+import { BUNDLED_POSTGRES, BUNDLED_REDIS, GLOBAL_MINIO } from '../../chart/keys/bundled';
+import { APP_CONFIG, GITLAB_VERSION } from '../../chart/keys/gitlab';
+import { POSTGRES } from '../../chart/keys/postgres';
+import { REDIS } from '../../chart/keys/redis';
+import { valueRulesFor } from '../../chart/value-rules';
 import type { Assignment, FinalValues } from '../../model/chart-values';
 import { formatPlace, type Severity } from '../../model/diagnostics';
 import type { Draft } from '../../model/draft';
-import { getIn, startsWith } from '../../model/json';
-import { BUCKET_VALUES } from '../../model/schema/object-storage';
+import { getIn, type PathLike, startsWith } from '../../model/json';
 import { registryBucketIn } from '../../model/secret-needs';
 import { checkContradictions } from './contradictions';
-import { valueRulesFor } from './generations';
 import { checkGitaly } from './gitaly';
 import { fieldBehind } from './origin';
 import { checkScaling } from './scaling';
 import { checkSidekiq } from './sidekiq';
 
-/** Where the chart is told of each backend. */
-const WIRING = { postgres: 'global.psql', redis: 'global.redis', objectStorage: 'global.appConfig' } as const;
-const BUNDLED_SERVER = {
-  postgres: 'postgresql.install',
-  redis: 'redis.install',
-  objectStorage: 'global.minio.enabled',
-};
+/** Where the chart is told of each backend, or to run its own. */
+const WIRING = {
+  postgres: [POSTGRES, BUNDLED_POSTGRES.install],
+  redis: [REDIS, BUNDLED_REDIS.install],
+  objectStorage: [APP_CONFIG, GLOBAL_MINIO.enabled],
+} as const;
 
 /** Reports final values that the chart would refuse or pass over, at the field that produced them. */
 export function checkValues(draft: Draft, final: FinalValues): void {
   const { instance, report } = draft;
-  const reportValue = (severity: Severity, path: string, message: string, fix: string) => {
+  const reportValue = (severity: Severity, path: PathLike, message: string, fix: string) => {
     report(severity, fieldBehind(final, path), message, fix);
   };
 
@@ -30,21 +33,16 @@ export function checkValues(draft: Draft, final: FinalValues): void {
     const value = getIn(final.values, path) ?? undefined;
     if (onlyIfOn ? value : value !== undefined) reportValue('error', path, message, fix);
   }
-  if (getIn(final.values, 'global.gitlabVersion') !== undefined) {
-    const message = 'global.gitlabVersion moves Rails but not Gitaly, KAS or Pages';
-    reportValue(
-      'warning',
-      'global.gitlabVersion',
-      message,
-      'Remove it, and choose the version with spec.version.',
-    );
+  if (getIn(final.values, GITLAB_VERSION) !== undefined) {
+    const message = `${GITLAB_VERSION.path} moves Rails but not Gitaly, KAS or Pages`;
+    reportValue('warning', GITLAB_VERSION, message, 'Remove it, and choose the version with spec.version.');
   }
-  const [stored, backedUp] = [registryBucketIn(draft.secrets), getIn(final.values, BUCKET_VALUES.registry)];
+  const [stored, backedUp] = [registryBucketIn(draft.secrets), getIn(final.values, BUCKETS.registry.name)];
   if (stored !== undefined && typeof backedUp === 'string' && backedUp !== stored) {
     const message = `makes backups read a different bucket from ${stored}, where the registry keeps its images`;
     reportValue(
       'warning',
-      BUCKET_VALUES.registry,
+      BUCKETS.registry.name,
       message,
       'Remove it, and set objectStorage.buckets.registry.',
     );
@@ -66,8 +64,8 @@ export function checkValues(draft: Draft, final: FinalValues): void {
 
   for (const backend of ['postgres', 'redis', 'objectStorage'] as const) {
     if (!instance.spec[backend]?.custom || instance.spec.helm.valuesFrom?.length) continue;
-    if (getIn(final.values, WIRING[backend]) ?? getIn(final.values, BUNDLED_SERVER[backend])) continue;
-    const fix = `Set ${WIRING[backend]} in helm.values, or add helm.valuesFrom.`;
+    if (WIRING[backend].some((key) => getIn(final.values, key))) continue;
+    const fix = `Set ${WIRING[backend][0].path} in helm.values, or add helm.valuesFrom.`;
     report('error', `${backend}.custom`, 'is set, but nothing wires this backend', fix);
   }
 }

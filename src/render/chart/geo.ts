@@ -1,11 +1,12 @@
 import { POSTGRES_PORT } from '../../backends/common/postgres-values';
+import { RAILS_KEYS } from '../../chart/components/shared-secrets';
+import { CRON } from '../../chart/components/toolbox';
+import { GEO } from '../../chart/keys/geo';
 import type { FinalValues } from '../../model/chart-values';
 import type { Severity } from '../../model/diagnostics';
 import type { Draft } from '../../model/draft';
 import type { Facts } from '../../model/facts';
 import { isSecondary } from '../../model/geo';
-import { IRREPLACEABLE } from '../secrets/irreplaceable';
-import { CRON } from './backup';
 import { fieldBehind } from './origin';
 
 const TRACKING = 'geo.trackingDatabase';
@@ -13,15 +14,15 @@ const TRACKING = 'geo.trackingDatabase';
 export function geo(draft: Draft): void {
   const { instance, values } = draft;
   const { geo: fields } = instance.spec;
-  if (fields?.role) values.set('global.geo', { enabled: true, role: fields.role }, 'geo.role');
-  values.copy('global.geo.nodeName', 'geo.nodeName');
+  if (fields?.role) values.set(GEO, { enabled: true, role: fields.role }, 'geo.role');
+  values.copy(GEO.nodeName, 'geo.nodeName');
   if (fields?.trackingDatabase) {
     const { port = POSTGRES_PORT, passwordKey = 'password' } = fields.trackingDatabase;
-    for (const key of ['host', 'database', 'username'])
-      values.copy(`global.geo.psql.${key}`, `${TRACKING}.${key}`);
-    values.set('global.geo.psql.port', port, `${TRACKING}.port`);
-    values.copy('global.geo.psql.password.secret', `${TRACKING}.credentialsSecret`);
-    values.set('global.geo.psql.password.key', passwordKey, `${TRACKING}.passwordKey`);
+    for (const key of ['host', 'database', 'username'] as const)
+      values.copy(GEO.psql[key], `${TRACKING}.${key}`);
+    values.set(GEO.psql.port, port, `${TRACKING}.port`);
+    values.copy(GEO.psql.password.secret, `${TRACKING}.credentialsSecret`);
+    values.set(GEO.psql.password.key, passwordKey, `${TRACKING}.passwordKey`);
     draft.needUserSecret(`${TRACKING}.credentialsSecret`, [passwordKey], "Geo's tracking database");
   }
 }
@@ -31,13 +32,13 @@ export function checkGeo({ instance, report }: Draft, final: FinalValues, facts:
   const { spec, tiers } = instance;
   const role = spec.geo?.role;
   if (role !== undefined && facts.geo?.role !== role) {
-    const field = fieldBehind(final, 'global.geo.enabled', 'global.geo.role');
+    const field = fieldBehind(final, GEO.enabled, GEO.role);
     report('error', field, `the release is not the ${role} that geo.role asks for`, 'Keep one of the two.');
     return;
   }
   if (!facts.geo) return;
   const severity: Severity = role === undefined ? 'warning' : 'error';
-  const here = fieldBehind(final, 'global.geo.role', 'global.geo.enabled');
+  const here = fieldBehind(final, GEO.role, GEO.enabled);
   if (facts.edition === 'ce')
     report(severity, here, 'Geo is only in the Enterprise Edition', 'Set edition to ee.');
   if (!isSecondary(facts) || facts.retired) return;
@@ -52,7 +53,7 @@ export function checkGeo({ instance, report }: Draft, final: FinalValues, facts:
       "makes a new database, while a Geo secondary needs a streaming replica of its primary's",
       'Set it to false, and name the replica in postgres.host and postgres.credentialsSecret.',
     );
-  const isBrought = facts.railsSecret !== `${facts.releaseName}-${IRREPLACEABLE.railsSecret.suffix}`;
+  const isBrought = facts.railsSecret !== `${facts.releaseName}-${RAILS_KEYS.suffix}`;
   if (!isBrought && !spec.secrets.railsSecret && !spec.secrets.local?.includes(facts.railsSecret))
     report(
       severity,
@@ -63,7 +64,7 @@ export function checkGeo({ instance, report }: Draft, final: FinalValues, facts:
   if (facts.backups)
     report(
       'warning',
-      fieldBehind(final, `${CRON}.enabled`),
+      fieldBehind(final, CRON.enabled),
       'schedules backups, which GitLab cannot take on a Geo secondary',
       'Set backup.enabled to false, and back up the primary.',
     );

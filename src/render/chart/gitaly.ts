@@ -1,17 +1,16 @@
-import type { FinalValues } from '../../model/chart-values';
-import type { Draft } from '../../model/draft';
 import {
   GITALY_TOKENS,
   type GitalyLayout,
   gitalyLayout,
   isAllExternal,
   storageNames,
-} from '../../model/gitaly-layout';
-import { getIn } from '../../model/json';
-import { CRON } from './backup';
+  STORAGES,
+} from '../../chart/components/gitaly';
+import { CRON } from '../../chart/components/toolbox';
+import { Reader } from '../../chart/reader';
+import type { FinalValues } from '../../model/chart-values';
+import type { Draft } from '../../model/draft';
 import { fieldBehind } from './origin';
-
-const [SHARDS, EXTERNAL] = ['global.gitaly.internal.names', 'global.gitaly.external'];
 
 export function gitaly(draft: Draft): void {
   const { values, instance } = draft;
@@ -22,27 +21,33 @@ export function gitaly(draft: Draft): void {
     ...(port !== undefined && { port }),
     ...(tls !== undefined && { tlsEnabled: tls }),
   }));
-  values.set(EXTERNAL, external, 'gitaly.external');
-  if (isAllExternal(instance.spec)) values.set('global.gitaly.enabled', false, 'gitaly.external');
+  values.set(STORAGES.external, external, 'gitaly.external');
+  if (isAllExternal(instance.spec)) values.set(STORAGES.enabled, false, 'gitaly.external');
 
-  for (const { field, value, key, usedBy } of GITALY_TOKENS) {
-    values.copy(`${value}.secret`, `gitaly.${field}Secret`);
-    values.copy(`${value}.key`, `gitaly.${field}Key`);
-    draft.needUserSecret(`gitaly.${field}Secret`, [settings[`${field}Key`] ?? key], usedBy);
+  for (const { field, reference, generated } of GITALY_TOKENS) {
+    values.copy(reference.secret, `gitaly.${field}Secret`);
+    values.copy(reference.key, `gitaly.${field}Key`);
+    const key = settings[`${field}Key`];
+    draft.needUserSecret(
+      `gitaly.${field}Secret`,
+      key === undefined ? generated.keys : [key],
+      generated.usedBy,
+    );
   }
 }
 
 export function checkGitaly(draft: Draft, final: FinalValues): void {
-  const layout = gitalyLayout(final.values);
+  const release = Reader.of(draft, final);
+  const layout = gitalyLayout(release);
   const { shards, external } = draft.instance.spec.gitaly;
   if (shards ?? external) checkNames(draft, final, layout);
-  if (layout.external.length > 0) checkExternal(draft, final);
+  if (layout.external.length > 0) checkExternal(draft, final, release);
 }
 
 /** The chart refuses these too, but only in the cluster. */
 function checkNames({ report, instance }: Draft, final: FinalValues, layout: GitalyLayout): void {
   const names = storageNames(layout);
-  const field = fieldBehind(final, SHARDS, EXTERNAL);
+  const field = fieldBehind(final, STORAGES.internal.names, STORAGES.external);
   for (const name of new Set(names.filter((each, index) => names.indexOf(each) < index)))
     report('error', field, `gives two storages the name ${name}`, 'Give each its own name.');
   if (!names.includes('default')) {
@@ -56,13 +61,18 @@ function checkNames({ report, instance }: Draft, final: FinalValues, layout: Git
 }
 
 /** From `helm.values` these only warn, because such a release may well be running. */
-function checkExternal({ report, instance: { spec, tiers } }: Draft, final: FinalValues): void {
+function checkExternal(
+  { report, instance: { spec, tiers } }: Draft,
+  final: FinalValues,
+  release: Reader,
+): void {
   const severity = spec.gitaly.external?.length ? 'error' : 'warning';
-  const field = fieldBehind(final, EXTERNAL, 'global.gitaly.host');
-  const isSet = (path: string) =>
-    getIn(final.values, path) !== undefined || final.valuesFrom.some(({ targetPath }) => targetPath === path);
-  for (const token of GITALY_TOKENS.filter(({ value }) => !isSet(`${value}.secret`))) {
-    const message = `leaves the token of ${token.usedBy} to the chart, which generates one that your servers do not know`;
+  const field = fieldBehind(final, STORAGES.external, STORAGES.host);
+
+  for (const token of GITALY_TOKENS.filter(
+    ({ reference }) => release.stated(reference.secret) === undefined,
+  )) {
+    const message = `leaves the token of ${token.generated.usedBy} to the chart, which generates one that your servers do not know`;
     report(
       severity,
       field,
@@ -70,8 +80,8 @@ function checkExternal({ report, instance: { spec, tiers } }: Draft, final: Fina
       `Put their token in a Secret, and name it in gitaly.${token.field}Secret.`,
     );
   }
-  const size = `${CRON}.persistence.size`;
-  const isSized = ['backup.storage.size', `helm.values.${size}`].some((each) => tiers.rank(each) > 0);
+
+  const isSized = ['backup.storage.size', CRON.persistence.size.field].some((each) => tiers.rank(each) > 0);
   if (spec.backup.enabled && !isSized) {
     const message = `keeps repositories outside the cluster, so the ${spec.backup.storage.size} in which a backup is assembled is only a guess`;
     const fix =

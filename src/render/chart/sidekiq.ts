@@ -1,19 +1,17 @@
-import { SIDEKIQ } from '../../chart/components/sidekiq';
+import { ROUTING_RULES, SIDEKIQ } from '../../chart/components/sidekiq';
 import { Reader } from '../../chart/reader';
-import type { FinalValues } from '../../model/chart-values';
-import type { Draft } from '../../model/draft';
-import { getIn, listAt, type PathLike, textAt, toPath } from '../../model/json';
-import { amount } from '../../model/quantity';
-import { fieldBehind } from './origin';
 import {
+  hidesQueues,
   lossWithout,
-  PODS,
-  QUEUES,
   queuesOf,
-  ROUTING_RULES,
   unconsumedQueues,
   USUAL_QUEUES,
-} from './sidekiq-queues';
+} from '../../chart/sidekiq-queues';
+import type { FinalValues } from '../../model/chart-values';
+import type { Draft } from '../../model/draft';
+import { getIn, type PathLike, textAt, toPath } from '../../model/json';
+import { amount } from '../../model/quantity';
+import { fieldBehind } from './origin';
 
 const FIELD = 'components.sidekiq';
 
@@ -40,7 +38,7 @@ export function sidekiq(draft: Draft): void {
     };
     return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   });
-  values.set(PODS, entries, `${FIELD}.pods`);
+  values.set(SIDEKIQ.pods, entries, `${FIELD}.pods`);
 }
 
 type Complain = (field: PathLike, message: string, fix: string) => void;
@@ -51,11 +49,9 @@ export function checkSidekiq(draft: Draft, final: FinalValues): void {
   const complain: Complain = (field, message, fix) => {
     report(toPath(field)[0] === 'helm' ? 'warning' : 'error', field, message, fix);
   };
-  checkPods(final, Reader.of(draft, final), complain);
-  const isHidden = final.valuesFrom.some(({ targetPath = '' }) =>
-    [ROUTING_RULES, PODS, QUEUES].some((path) => targetPath.startsWith(path)),
-  );
-  if (!isHidden) checkQueues(final, complain);
+  const release = Reader.of(draft, final);
+  checkPods(final, release, complain);
+  if (!hidesQueues(release)) checkQueues(final, release, complain);
 
   const rules = instance.spec.components?.sidekiq?.routingRules ?? [];
   const afterCatchAll = rules.findIndex(([query]) => query === '*') + 1;
@@ -65,11 +61,11 @@ export function checkSidekiq(draft: Draft, final: FinalValues): void {
   }
 }
 
-function checkQueues(final: FinalValues, complain: Complain): void {
-  const { listed, hasStrays } = queuesOf(final.values);
-  const unconsumed = unconsumedQueues(final.values);
-  const isUnrouted = listAt(final.values, ROUTING_RULES).length === 0;
-  const ofPods = fieldBehind(final, PODS, QUEUES);
+function checkQueues(final: FinalValues, release: Reader, complain: Complain): void {
+  const { listed, hasStrays } = queuesOf(release);
+  const unconsumed = unconsumedQueues(release);
+  const isUnrouted = release.list(ROUTING_RULES).length === 0;
+  const ofPods = fieldBehind(final, SIDEKIQ.pods, SIDEKIQ.queues);
   if (unconsumed.length > 0) {
     // Whichever of the two is a field makes this an error.
     const ofRules = fieldBehind(final, ROUTING_RULES);
@@ -101,8 +97,8 @@ const LONGEST_NAME = 60;
 function checkPods(final: FinalValues, release: Reader, complain: Complain): void {
   const shared = sharedBounds(release);
   const deployments = new Set<string>();
-  for (const [index, pod] of listAt(final.values, PODS).entries()) {
-    const field = [...toPath(fieldBehind(final, PODS)), index];
+  for (const [index, pod] of release.list(SIDEKIQ.pods).entries()) {
+    const field = [...toPath(fieldBehind(final, SIDEKIQ.pods)), index];
     const deployment = `${release.name}-sidekiq-${textAt(pod, 'name') ?? ''}`.slice(0, LONGEST_NAME);
     if (deployments.has(deployment))
       complain(

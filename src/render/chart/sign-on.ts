@@ -1,6 +1,5 @@
+import { OMNIAUTH } from '../../chart/keys/gitlab';
 import type { Draft } from '../../model/draft';
-
-const OMNIAUTH = 'global.appConfig.omniauth';
 
 export function signOn({ instance, values, secrets, report }: Draft): void {
   const providers = (instance.spec.sso ?? []).map(({ key = 'provider', ...rest }) => ({ ...rest, key }));

@@ -1,9 +1,9 @@
 import { searchAccess } from '../../backends';
+import { CUSTOM_CAS } from '../../chart/keys/gitlab';
 import type { Draft } from '../../model/draft';
 import { getIn, listAt } from '../../model/json';
 
-const CUSTOM_CAS = 'global.certificates.customCAs';
-const WRITTEN = `helm.values.${CUSTOM_CAS}`;
+const WRITTEN = CUSTOM_CAS.field;
 const SEARCH = 'elasticsearch.managed';
 
 interface Authority {

@@ -1,12 +1,12 @@
 import { destinationsOf, serverIn } from '../../backends';
+import { BUNDLED_SERVICES, switchedOnIn } from '../../chart/bundled';
+import { RUNNER } from '../../chart/components/runner';
+import { Reader } from '../../chart/reader';
 import { installsOperators } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import { getIn, keysOf } from '../../model/json';
 import { isProxied } from '../../model/proxy';
 import type { Resource } from '../../model/resource';
-import { RUNNER } from '../../model/runner';
-import { BUNDLED_DATA_SERVICES } from '../chart/generations';
-import type { Release } from '../sync/target';
 import { serviceAt } from './links';
 
 const PEER_LISTS = [
@@ -18,29 +18,21 @@ const PEER_LISTS = [
   'apiServer',
 ] as const;
 
-/** The switches of the chart's parts whose connections we do not know. */
-const OTHER_PARTS = [
-  ...BUNDLED_DATA_SERVICES,
-  ...['prometheus', 'gitlab-runner', 'gitlab-zoekt', 'openbao', 'certmanager'].map(
-    (part) => `${part}.install`,
-  ),
-  'installCertmanager',
-  'nginx-ingress.enabled',
-  'global.gatewayApi.installEnvoy',
-];
-
 const OWN_POLICY = 'Allow its traffic with a NetworkPolicy under objects.';
 
 /** Reports peers that make no sense, and whatever the policies would cut off or can only guess. */
-export function checkPolicies(draft: Draft, { values }: Release, resources: readonly Resource[]): void {
+export function checkPolicies(draft: Draft, release: Reader, resources: readonly Resource[]): void {
   checkPeers(draft);
   checkOperators(draft, resources);
   // A policy of the user's own may be the answer to the rest.
   const objects = Object.values(draft.instance.spec.objects ?? {});
   if (objects.some((object) => getIn(object, 'manifest.kind') === 'NetworkPolicy')) return;
   checkServers(draft);
-  const isKnown = (path: string) => path === `${RUNNER}.install` && draft.instance.spec.runner !== undefined;
-  for (const path of OTHER_PARTS.filter((each) => getIn(values, each) === true && !isKnown(each)))
+  // We do not know the connections of a bundled service, but for a runner that the field sets up.
+  const unknown = BUNDLED_SERVICES.filter(
+    ({ subchart }) => subchart !== RUNNER.path || !draft.instance.spec.runner,
+  );
+  for (const { path } of switchedOnIn(release, unknown))
     draft.report('warning', 'networkPolicy.enabled', `cuts off the pods that ${path} brings`, OWN_POLICY);
 }
 

@@ -1,19 +1,27 @@
 import { destinationsOf, serverIn } from '../../backends';
+import type { Component, Listener, Peer } from '../../chart/component';
+import { componentsOn } from '../../chart/components';
+import { registryDatabaseIn } from '../../chart/components/registry';
+import { runner } from '../../chart/components/runner';
+import { GATEWAY_API, HOSTS } from '../../chart/keys/routing';
+import { Reader } from '../../chart/reader';
 import { installsOperators, isOpenShift, releaseKindOf } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import { type Caller, type Destination, destinationOf, type Pods } from '../../model/flows';
 import type { Operator } from '../../model/operator';
-import { getIn } from '../../model/json';
 import { isProxied } from '../../model/proxy';
 import type { Resource } from '../../model/resource';
-import { runnerName } from '../../model/runner';
 import { OPERATORS_NAMESPACE } from '../operators/catalog';
 import { targetOf } from '../sync';
-import type { Release } from '../sync/target';
-import { amongGitlab, fromPrometheus, fromUsers } from './gitlab-links';
-import { GitlabPods } from './gitlab-pods';
 import { ANYONE, type End, type Link, links, linksTo } from './links';
-import { databaseAt, directories, externalGitaly, mailboxes, mailServers, registryServer } from './outside';
+import {
+  directories,
+  externalGitaly,
+  mailboxes,
+  mailServers,
+  registryServer,
+  trackingServer,
+} from './outside';
 
 const API_SERVER_PORTS = [443, 6443];
 const GEO_PEERS: Destination = { host: undefined, ports: [443] };
@@ -25,50 +33,74 @@ const ENVOY_PORT_SHIFT = 10_000;
 
 /** Every connection that an instance's pods take or open, but for DNS. It reads the objects as they are patched. */
 export class Network {
-  private readonly pods: GitlabPods;
+  private readonly running: readonly Component[];
   private readonly settings;
 
   constructor(
     private readonly draft: Draft,
-    private readonly release: Release,
+    private readonly release: Reader,
     private readonly resources: readonly Resource[],
   ) {
-    this.pods = new GitlabPods(draft.instance.name, release);
+    // Of a runner from `helm.values` we do not know what it connects to.
+    this.running = componentsOn(release).filter(
+      (component) => component !== runner || draft.instance.spec.runner,
+    );
     this.settings = draft.instance.spec.networkPolicy ?? {};
   }
 
   links(): Link[] {
-    const { pods } = this;
-    const { spec } = this.draft.instance;
+    const { release } = this;
+    const { name, spec } = this.draft.instance;
     return [
-      ...amongGitlab(pods),
-      ...fromUsers(pods, spec, this.controller),
-      ...fromPrometheus(pods, this.prometheus),
-      ...this.toApiServer(pods.hooks),
+      ...this.running.flatMap((component) => this.toComponent(component)),
+      ...this.clientsOf('ownDomain').flatMap((pods) => this.ofCi(pods)),
+      ...this.toApiServer(this.clientsOf('apiServer')),
       ...this.resources.flatMap((resource) => this.ofBackend(resource)),
-      ...this.toServers(pods.clientsOf('postgres'), destinationsOf('postgres', spec)),
-      ...this.toServers(pods.clientsOf('redis'), destinationsOf('redis', spec)),
-      ...this.toObjectStorage(pods.clientsOf('objectStorage')),
-      ...this.toServers(pods.rails(), [
-        ...mailServers(this.release.values),
-        ...directories(this.release.values),
-      ]),
-      // A shard fetches from an external server the repositories that are moved to it.
-      ...this.toServers(pods.rails('gitlab-shell', 'kas', 'gitaly'), externalGitaly(this.release.values)),
-      ...this.toServers(pods.of('mailroom'), mailboxes(this.release.values)),
-      ...this.toServers(pods.rails(), databaseAt(this.release.values, 'global.geo.psql')),
-      ...this.toServers(pods.ofRegistryDatabase(), registryServer(pods.registryDatabase)),
-      // A secondary's Shell passes Git over SSH on to the primary.
-      ...this.overHttp(
-        pods.rails('gitaly', 'gitlab-shell', 'registry'),
-        pods.isOn('global.geo.enabled') ? [GEO_PEERS] : [],
-      ),
-      // Webhooks and integrations, and Gitaly's imports and mirrors.
-      ...this.toProxy(pods.rails('gitaly', 'mailroom')),
-      ...this.toListed(pods.all),
+      ...this.toServers(this.clientsOf('postgres'), destinationsOf('postgres', spec)),
+      ...this.toServers(this.clientsOf('redis'), destinationsOf('redis', spec)),
+      ...this.toObjectStorage(this.clientsOf('objectStorage')),
+      ...this.toServers(this.clientsOf('mailServers'), mailServers(release)),
+      ...this.toServers(this.clientsOf('directories'), directories(release)),
+      ...this.toServers(this.clientsOf('git'), externalGitaly(release)),
+      ...this.toServers(this.clientsOf('mailboxes'), mailboxes(release)),
+      ...this.toServers(this.clientsOf('trackingDatabase'), trackingServer(release)),
+      ...this.toServers(this.clientsOf('registryDatabase'), registryServer(release)),
+      ...this.overHttp(this.clientsOf('geoSites'), [GEO_PEERS]),
+      ...this.toProxy(this.clientsOf('proxy')),
+      ...this.toListed({ name: `${name}.release`, labels: { release: release.name } }),
       ...this.ofNeighbours(),
-      ...this.ofRunner(),
     ];
+  }
+
+  private podsOf(component: Component): Pods[] {
+    return component
+      .pods(this.release)
+      .map(({ name, labels }) => ({ name: `${this.draft.instance.name}.${name}`, labels }));
+  }
+
+  /** The pods that connect to a peer. The registry's database may be on GitLab's own server. */
+  private clientsOf(peer: Peer): Pods[] {
+    const isShared = peer === 'postgres' && registryDatabaseIn(this.release)?.isOnMainServer;
+    const wanted: Peer[] = isShared ? [peer, 'registryDatabase'] : [peer];
+    return this.running
+      .filter((component) => component.peers(this.release).some((each) => wanted.includes(each)))
+      .flatMap((component) => this.podsOf(component));
+  }
+
+  /** The connections that each of a component's groups of pods takes. */
+  private toComponent(component: Component): Link[] {
+    const own = this.podsOf(component);
+    const callersOf = ({ for: caller }: Listener): readonly End[] => {
+      if (caller === 'itself') return own;
+      if (caller === 'users') return [this.controller];
+      return caller === 'anyone' ? [ANYONE] : this.clientsOf(caller);
+    };
+    return own.flatMap((pods) => [
+      ...component
+        .listeners(this.release)
+        .flatMap((listener) => links(callersOf(listener), pods, listener.ports)),
+      ...component.metrics.flatMap(({ port }) => links(this.prometheus, pods, [this.release.number(port)])),
+    ]);
   }
 
   /** What the pods of the runner's jobs may open. They get signed URLs, and so need no identity from the node. */
@@ -79,19 +111,11 @@ export class Network {
     return [...this.ofCi(jobs), ...this.overHttp([jobs], buckets), ...this.toListed(jobs)];
   }
 
-  private ofRunner(): Link[] {
-    const { name, spec } = this.draft.instance;
-    if (!spec.runner) return [];
-    const labels = { ...this.pods.all.labels, app: runnerName(this.release.name, this.release.values) };
-    const runner = { name: `${name}.runner`, labels };
-    return [...this.ofCi(runner), ...this.toObjectStorage([runner]), ...this.toApiServer([runner])];
-  }
-
   /** GitLab is reached as users reach it. Behind a Service, a policy sees the controller's own port. */
   private ofCi(from: Pods): Link[] {
-    const port = getIn(this.release.values, 'global.hosts.https') === false ? 80 : 443;
+    const port = this.release.isOn(HOSTS.https) ? 443 : 80;
     const { ingressFrom } = this.settings;
-    const mayBeEnvoy = !ingressFrom && this.pods.isOn('global.gatewayApi.enabled');
+    const mayBeEnvoy = !ingressFrom && this.release.isOn(GATEWAY_API.enabled);
     return [
       ...links([from], ANYONE, [port]),
       ...links(mayBeEnvoy ? [from] : [], ANYONE, [port + ENVOY_PORT_SHIFT]),
@@ -156,7 +180,7 @@ export class Network {
     if (!server) return [];
     const [{ role, backend }, { manifest }] = [server, resource];
     const callers = (caller: Caller): readonly End[] => {
-      if (caller === 'clients') return [...this.pods.clientsOf(role), ...this.waitingFor(manifest)];
+      if (caller === 'clients') return [...this.clientsOf(role), ...this.waitingFor(manifest)];
       if (caller === 'operator') return [this.operator(backend.operator)];
       return caller === 'monitoring' ? this.prometheus : [caller];
     };

@@ -1,10 +1,11 @@
 import { k8s } from '../../backends/common/k8s';
+import { Reader } from '../../chart/reader';
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import type { Pods } from '../../model/flows';
 import { groupBy } from '../../model/group-by';
+import { jobsNamespaceOf } from '../../model/instance';
 import { manifestOf, type Resource } from '../../model/resource';
-import { jobsNamespaceOf } from '../../model/runner';
 import type { Peer } from '../../model/schema/closed-network';
 import { ofJobs } from '../runner/jobs';
 import type { Release } from '../sync/target';
@@ -117,8 +118,9 @@ function aroundJobs(draft: Draft, network: Network): Resource[] {
 export function networkPolicies(draft: Draft, release: Release, resources: readonly Resource[]): Resource[] {
   const { name, spec } = draft.instance;
   if (!spec.networkPolicy?.enabled) return [];
-  checkPolicies(draft, release, resources);
-  const network = new Network(draft, release, resources);
+  const reader = new Reader(release);
+  checkPolicies(draft, reader, resources);
+  const network = new Network(draft, reader, resources);
   const links = network.links();
   const selected = distinct(links.flatMap(({ from, to }) => [from, to].filter(isPods)));
   const policies = [

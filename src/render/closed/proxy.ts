@@ -1,6 +1,7 @@
 import { destinationsOf } from '../../backends';
 import { KAS } from '../../chart/components/kas';
 import { EXTRA_ENV } from '../../chart/keys/gitlab';
+import { Reader } from '../../chart/reader';
 import type { Draft } from '../../model/draft';
 import { listAt } from '../../model/json';
 import { asEnv, isProxied, proxyVariables } from '../../model/proxy';
@@ -10,13 +11,14 @@ import { externalGitaly } from './outside';
 /** Where clusters take their pods' addresses from. */
 const POD_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7'];
 
-export function directHosts({ instance: { spec }, values }: Draft): string[] {
+export function directHosts(draft: Draft): string[] {
+  const { spec } = draft.instance;
   const servers = [
     ...destinationsOf('postgres', spec),
     ...destinationsOf('redis', spec),
     ...destinationsOf('objectStorage', spec).filter((server) => !isProxied(spec.proxy, server)),
     // gRPC heeds the proxy too.
-    ...externalGitaly(values.finish().values),
+    ...externalGitaly(Reader.of(draft)),
   ];
   const { gitlab, registry, kas, pages } = spec.domains ?? {};
   return [gitlab, registry, kas, pages, ...servers.map(({ host }) => host)].flatMap((host) => host ?? []);

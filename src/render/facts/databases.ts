@@ -1,68 +1,91 @@
+import { SENTINEL_PORT } from '../../backends/common/redis';
+import { MIGRATIONS } from '../../chart/components/migrations';
+import { PRAEFECT } from '../../chart/components/praefect';
+import { REGISTRY, REGISTRY_ROLE } from '../../chart/components/registry';
+import { SIDEKIQ } from '../../chart/components/sidekiq';
+import { TOOLBOX } from '../../chart/components/toolbox';
+import { WEBSERVICE } from '../../chart/components/webservice';
+import { Key } from '../../chart/key';
+import { POSTGRES } from '../../chart/keys/postgres';
+import { DURABLE_REDIS, REDIS } from '../../chart/keys/redis';
+import { Reader } from '../../chart/reader';
 import type { ServerFacts } from '../../model/facts';
-import { getIn, textAt } from '../../model/json';
-import { type Read, unlessEmpty } from './reading';
+import { textAt, textOf } from '../../model/json';
+import { when } from '../../model/steps/plan';
 
-export function postgresFacts(read: Read): ServerFacts {
-  const setting = (key: string) => read(`global.psql.main.${key}`) ?? read(`global.psql.${key}`);
-  const [host, port = '5432'] = [setting('host'), setting('port')];
+export function postgresFacts(release: Reader): ServerFacts {
+  const setting = (name: 'host' | 'port' | 'database') =>
+    release.text(POSTGRES.main[name]) ?? release.text(POSTGRES[name]);
+  const [host, port = ''] = [setting('host'), setting('port')];
   if (host === undefined) return {};
-  const direct = read('gitlab.migrations.psql.host');
+  const direct = release.text(MIGRATIONS.psql.host);
   return {
     host: direct ?? host,
-    port: read('gitlab.migrations.psql.port') ?? port,
-    database: setting('database') ?? 'gitlabhq_production',
+    port: release.text(MIGRATIONS.psql.port) ?? port,
+    database: setting('database'),
     pooler: direct === undefined ? undefined : `${host}:${port}`,
   };
 }
 
-export function redisFacts(read: Read, sentinels: readonly unknown[]): ServerFacts {
-  const host = read('global.redis.host');
+export function redisFacts(release: Reader): ServerFacts {
+  const host = release.text(REDIS.host);
   if (host === undefined) return {};
-  const addresses = sentinels.map(
-    (sentinel) => `${textAt(sentinel, 'host') ?? ''}:${textAt(sentinel, 'port') ?? 26379}`,
-  );
+  const sentinels = release
+    .list(REDIS.sentinels)
+    .map((sentinel) => `${textAt(sentinel, 'host') ?? ''}:${textAt(sentinel, 'port') ?? SENTINEL_PORT}`);
   return {
     host,
-    port: read('global.redis.port') ?? '6379',
-    database: read('global.redis.database') ?? '0',
-    sentinels: unlessEmpty(addresses),
+    port: release.text(REDIS.port),
+    // A chart without the key uses the first database.
+    database: release.text(REDIS.database) ?? '0',
+    sentinels: sentinels.length > 0 ? sentinels : undefined,
   };
 }
 
-const locatedAt = (name: string, host: string | undefined): string => (host ? `${name} at ${host}` : name);
+type Located = [path: string, place: string];
+
+const locatedAt = ({ path }: Key, name = '', host?: string): Located => [
+  path,
+  host ? `${name} at ${host}` : name,
+];
 
 /** The CI tables can be sent to another database than the main one, and so can each Rails component. */
-function railsDatabases(read: Read): [string, string][] {
-  const { host: primary, pooler, database: main = 'gitlabhq_production' } = postgresFacts(read);
-  const components = ['webservice', 'sidekiq', 'migrations', 'toolbox'].map((name) => `gitlab.${name}.psql`);
-  return ['global.psql.ci', ...components].flatMap((path) => {
-    const [host, database = main] = [read(`${path}.host`), read(`${path}.database`)];
+function railsDatabases(release: Reader): Located[] {
+  const {
+    host: primary,
+    pooler,
+    database: main = textOf(release.byDefault(POSTGRES.database)),
+  } = postgresFacts(release);
+  return [POSTGRES.ci, WEBSERVICE.psql, SIDEKIQ.psql, MIGRATIONS.psql, TOOLBOX.psql].flatMap((server) => {
+    const [host, database = main] = [release.text(server.host), release.text(server.database)];
     const elsewhere = host === primary || pooler?.startsWith(`${host ?? ''}:`) ? undefined : host;
-    return database === main && !elsewhere ? [] : [[path, locatedAt(database, elsewhere)]];
+    return database === main && !elsewhere ? [] : [locatedAt(server, database, elsewhere)];
   });
 }
 
-/** The registry's holds its tags, and Praefect's says where each repository is. */
-const OWN_DATABASES = [
-  { on: 'registry.database.enabled', path: 'registry.database', key: 'name', name: 'registry' },
-  { on: 'global.praefect.enabled', path: 'global.praefect.psql', key: 'dbName', name: 'praefect' },
-];
+/** The registry's database holds its tags, and Praefect's says where each repository is. */
+function ownDatabases(release: Reader): Located[] {
+  const [{ database }, { psql }] = [REGISTRY, PRAEFECT];
+  return [
+    ...when(
+      release.isTrue(database.enabled),
+      locatedAt(database, release.text(database.name) ?? REGISTRY_ROLE, release.text(database.host)),
+    ),
+    ...when(
+      release.isTrue(PRAEFECT.enabled),
+      locatedAt(psql, release.text(psql.dbName), release.text(psql.host)),
+    ),
+  ];
+}
 
-const ownDatabases = (values: unknown, read: Read): [string, string][] =>
-  OWN_DATABASES.filter(({ on }) => getIn(values, on) && getIn(values, on) !== 'false').map(
-    ({ path, key, name }) => [path, locatedAt(read(`${path}.${key}`) ?? name, read(`${path}.host`))],
-  );
-
-/** Of the Redis servers that the chart can split off, those that are more than a cache. */
-const otherRedis = (read: Read): [string, string][] =>
-  ['queues', 'sharedState', 'traceChunks'].flatMap((use) => {
-    const path = `global.redis.${use}`;
-    const host = read(`${path}.host`);
-    return host === undefined || host === read('global.redis.host') ? [] : [[path, host]];
+const otherRedis = (release: Reader): Located[] =>
+  DURABLE_REDIS.flatMap((server) => {
+    const host = release.text(server.host);
+    return host === undefined || host === release.text(REDIS.host) ? [] : [locatedAt(server, host)];
   });
 
-export const otherDatabases = (values: unknown, read: Read): [string, string][] => [
-  ...railsDatabases(read),
-  ...ownDatabases(values, read),
-  ...otherRedis(read),
+export const otherDatabases = (release: Reader): Located[] => [
+  ...railsDatabases(release),
+  ...ownDatabases(release),
+  ...otherRedis(release),
 ];

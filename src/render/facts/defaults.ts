@@ -1,16 +1,18 @@
 import { managerOf } from '../../backends';
-import { CRON, NIGHTLY, NIGHTS_KEPT } from '../../model/backup-defaults';
-import { type CostlyDefault, STATED } from '../../model/costly-default';
+import { BUCKETS, isNewerBucket } from '../../chart/buckets';
+import { REGISTRY } from '../../chart/components/registry';
+import { CRON } from '../../chart/components/toolbox';
+import { type CostlyDefault, STATED } from '../../chart/costly-default';
 import type { Facts, StoreRole } from '../../model/facts';
 import type { Instance } from '../../model/instance';
-import { getIn } from '../../model/json';
-import { BUCKET_CLASSES, BUCKET_VALUES, hasBucket, NEWER_BUCKETS } from '../../model/schema/object-storage';
+import { BUCKET_CLASSES } from '../../model/schema/object-storage';
+import { NIGHTLY, NIGHTS_KEPT } from '../resolve/backup-defaults';
 
 const BACKUP: CostlyDefault = {
-  fields: ['backup.enabled', 'backup.schedule', `helm.values.${CRON}.enabled`],
+  fields: ['backup.enabled', 'backup.schedule', CRON.enabled.field],
   is: 'nightly',
   cost: ([before, after], at) =>
-    !before.backups && after.backups && at(`values.${CRON}.enabled`).length > 0
+    !before.backups && after.backups && at(`values.${CRON.enabled.path}`).length > 0
       ? {
           harm: 'a nightly backup starts, which copies every bucket to a scratch volume and then to the backups bucket',
           keep: { 'backup.enabled': false },
@@ -20,10 +22,10 @@ const BACKUP: CostlyDefault = {
 
 /** Backups that were on with neither a schedule nor a count have all been kept. */
 const PRUNING: CostlyDefault = {
-  fields: ['backup.keep', 'backup.schedule', `helm.values.${CRON}.schedule`, `helm.values.${CRON}.extraArgs`],
+  fields: ['backup.keep', 'backup.schedule', CRON.schedule.field, CRON.extraArgs.field],
   is: `${NIGHTS_KEPT} nights`,
   cost: ([before, after], at) =>
-    before.backups && after.backups && at(`values.${CRON}`).length > 0
+    before.backups && after.backups && at(`values.${CRON.path}`).length > 0
       ? {
           harm: `only the newest ${NIGHTS_KEPT} backups are kept`,
           keep: { 'backup.schedule': NIGHTLY },
@@ -33,10 +35,12 @@ const PRUNING: CostlyDefault = {
 };
 
 const REDIRECT: CostlyDefault = {
-  fields: ['registry.redirect', 'helm.values.registry.storage.redirect.disable'],
+  fields: ['registry.redirect', REGISTRY.storage.redirect.disable.field],
   is: 'where public',
   cost: (_, at) =>
-    at('values.registry.storage.redirect.disable').some(({ before, after }) => before && after === false)
+    at(`values.${REGISTRY.storage.redirect.disable.path}`).some(
+      ({ before, after }) => before && after === false,
+    )
       ? {
           harm: 'the registry sends clients to its bucket, so a pull fails for one that cannot reach it',
           keep: { 'registry.redirect': false },
@@ -47,18 +51,15 @@ const REDIRECT: CostlyDefault = {
 
 /** A feature that may be on has its files in the bucket that the chart names, until we name another. */
 const BUCKET_NAMES = BUCKET_CLASSES.flatMap((name): CostlyDefault[] => {
-  const [feature, field, ofChart] = [
-    NEWER_BUCKETS[name]?.feature,
-    `objectStorage.buckets.${name}`,
-    `gitlab-${name}`,
-  ];
-  if (feature === undefined) return [];
-  const cost: CostlyDefault['cost'] = ([{ chart, valuesFiles }], at) => {
-    const moves = at(`values.${BUCKET_VALUES[name]}`).some(
-      ({ before, after, old }) =>
-        before === undefined && after !== ofChart && (getIn(old, `${feature}.enabled`) ?? valuesFiles),
+  const [{ name: key, usedIf }, field] = [BUCKETS[name], `objectStorage.buckets.${name}`];
+  if (!usedIf || !isNewerBucket(name)) return [];
+  const ofChart = `gitlab-${name}`;
+  const cost: CostlyDefault['cost'] = ([{ valuesFiles }], at) => {
+    const moves = at(`values.${key.path}`).some(
+      ({ before, after, releases: [old] }) =>
+        before === undefined && after !== ofChart && old.has(key) && (old.stated(usedIf) ?? valuesFiles),
     );
-    if (!moves || !chart || !hasBucket(chart, name)) return undefined;
+    if (!moves) return undefined;
     const unless = valuesFiles ? ` (if ${valuesFiles.join(' or ')} names that bucket, keep its name)` : '';
     return {
       harm: `the ${name} bucket gets another name, and GitLab no longer finds what it has stored there${unless}`,
@@ -66,7 +67,7 @@ const BUCKET_NAMES = BUCKET_CLASSES.flatMap((name): CostlyDefault[] => {
       rules: [`bucket-${name}`],
     };
   };
-  return [{ fields: [field, `helm.values.${BUCKET_VALUES[name]}`], is: 'like the others', cost }];
+  return [{ fields: [field, key.field], is: 'like the others', cost }];
 });
 
 export const costlyDefaultsOf = (stores: Facts['stores'] = {}): CostlyDefault[] => [

@@ -1,16 +1,21 @@
+import { GITALY, gitalyLayout, STORAGES } from '../../chart/components/gitaly';
+import { Key } from '../../chart/key';
+import { Reader } from '../../chart/reader';
 import type { ReleaseFacts } from '../../model/facts';
-import { gitalyLayout } from '../../model/gitaly-layout';
-import { getIn, textAt } from '../../model/json';
-import { type Read, switchedOn } from './reading';
+import { getIn, textAt, textOf } from '../../model/json';
 
-export function gitalyFacts(values: unknown, read: Read): ReleaseFacts['gitaly'] {
-  const host = read('global.gitaly.host');
-  const { shards, virtual, external } = gitalyLayout(values, host);
+/** A volume has a size even where the values take the chart's away. */
+export const sizeOf = (release: Reader, size: Key): string | undefined =>
+  release.text(size) ?? textOf(release.byDefault(size));
+
+export function gitalyFacts(release: Reader): ReleaseFacts['gitaly'] {
+  const host = release.text(STORAGES.host);
+  const { shards, virtual, external } = gitalyLayout(release);
   const praefect = virtual.length > 0;
   const hasVolumes = shards.length > 0 || praefect;
-  const persistent = hasVolumes && switchedOn(values, 'gitlab.gitaly.persistence.enabled', true);
-  const size = persistent ? (read('gitlab.gitaly.persistence.size') ?? '50Gi') : undefined;
-  const storageClass = hasVolumes ? read('gitlab.gitaly.persistence.storageClass') : undefined;
+  const persistent = hasVolumes && release.isOn(GITALY.persistence.enabled);
+  const size = persistent ? sizeOf(release, GITALY.persistence.size) : undefined;
+  const storageClass = hasVolumes ? release.text(GITALY.persistence.storageClass) : undefined;
   const volumes = virtual.map((storage) => {
     const own = getIn(storage, 'persistence.enabled') ? getIn(storage, 'persistence') : undefined;
     const facts = {
@@ -29,7 +34,7 @@ export function gitalyFacts(values: unknown, read: Read): ReleaseFacts['gitaly']
     ],
     size,
     class: storageClass,
-    nameOverride: read('gitlab.gitaly.nameOverride'),
+    nameOverride: release.statedText(GITALY.nameOverride),
     virtualStorages: praefect ? Object.fromEntries(volumes) : undefined,
   };
 }

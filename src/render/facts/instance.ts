@@ -1,4 +1,5 @@
 import { backendOf } from '../../backends';
+import { Reader } from '../../chart/reader';
 import { installsOperators, releaseKindOf, syncOf } from '../../model/clusters';
 import { type Facts, FACTS_FORMAT } from '../../model/facts';
 import { isSecondary } from '../../model/geo';
@@ -62,7 +63,7 @@ export function instanceFacts(
       extra: listed(spec.secrets.extra?.map(({ name }) => name)),
       local: listed([...(spec.secrets.local ?? []), ...writtenByOwn(resources).map(({ name }) => name)]),
     },
-    keyHomes: keyHomesOf(instance, emitted, resources),
+    keyHomes: keyHomesOf(instance, new Reader(emitted), resources),
     modes: {
       postgres: modeOf(spec.postgres),
       redis: modeOf(spec.redis),

@@ -1,21 +1,20 @@
+import { mainObjectName } from '../../chart/components';
+import { CRON, toolbox } from '../../chart/components/toolbox';
+import { Reader } from '../../chart/reader';
 import type { Alert } from '../../model/alert';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
-import { getIn, textAt } from '../../model/json';
 import { memoized } from '../../model/memoized';
 import { schedule as scheduleSchema } from '../../model/schema/workloads';
-import { CRON } from '../chart/backup';
 import { fieldBehind } from '../chart/origin';
 import { longestPause } from './schedule';
-
-const CHART_SCHEDULE = '0 1 * * *';
 
 /** For the backup itself to run, and for a change of the clocks. */
 const GRACE_HOURS = 6;
 
 /** How long after a good backup the next is overdue. Nothing for a schedule that we cannot read. */
-export function hoursUntilOverdue(values: unknown): number | undefined {
-  return hoursFor(textAt(values, `${CRON}.schedule`) ?? CHART_SCHEDULE);
+export function hoursUntilOverdue(release: Reader): number | undefined {
+  return hoursFor(release.text(CRON.schedule) ?? '');
 }
 
 const hoursFor = memoized((schedule) =>
@@ -24,9 +23,14 @@ const hoursFor = memoized((schedule) =>
     : undefined,
 );
 
-export function backupAlerts({ instance: { namespace, spec }, report }: Draft, final: FinalValues): Alert[] {
-  if (!getIn(final.values, `${CRON}.enabled`)) return [];
-  const name = `${spec.helm.releaseName}-toolbox-backup`;
+export function backupAlerts(draft: Draft, final: FinalValues): Alert[] {
+  const {
+    instance: { namespace },
+    report,
+  } = draft;
+  const release = Reader.of(draft, final);
+  if (!release.isOn(CRON.enabled)) return [];
+  const name = `${mainObjectName(toolbox, release)}-backup`;
   const cronJob = `{namespace="${namespace}", cronjob="${name}"}`;
   // Until a backup has succeeded there is no such series, and the CronJob's creation stands in.
   const lastSuccess = `max(\n  kube_cronjob_status_last_successful_time${cronJob}\n  or kube_cronjob_created${cronJob}\n)`;
@@ -47,10 +51,10 @@ export function backupAlerts({ instance: { namespace, spec }, report }: Draft, f
     summary: 'failed its latest backup',
   };
 
-  const hours = hoursUntilOverdue(final.values);
+  const hours = hoursUntilOverdue(release);
   if (hours === undefined) {
     const message = 'is not a schedule that we can read, so no alert will say that a backup is overdue';
-    report('warning', fieldBehind(final, `${CRON}.schedule`), message, 'Use backup.schedule instead.');
+    report('warning', fieldBehind(final, CRON.schedule), message, 'Use backup.schedule instead.');
     return [failed];
   }
   const tooOld: Alert = {

@@ -1,8 +1,9 @@
 import { backendOf } from '../../backends';
 import { CREDENTIALS, prefixedBucket } from '../../backends/common/buckets';
+import { RUNNER } from '../../chart/components/runner';
+import { Key } from '../../chart/key';
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
-import { RUNNER } from '../../model/runner';
 import { bucketName } from '../../model/schema/object-storage';
 import { secretFiles, type Share } from './share';
 import { table } from './toml';
@@ -42,18 +43,17 @@ export function cache(draft: Draft): Share {
     ...table(`[runners.cache.${type}]`, settings),
   ];
   if (login.by === 'identity') {
-    const set = (path: string, map: object) => {
-      if (Object.keys(map).length > 0)
-        values.set(`${RUNNER}.${path}`, map, 'runner', 'objectStorage.identity');
+    const set = (key: Key, map: object) => {
+      if (Object.keys(map).length > 0) values.set(key, map, 'runner', 'objectStorage.identity');
     };
-    set('serviceAccount.annotations', login.annotations);
-    set('podLabels', login.podLabels);
+    set(RUNNER.serviceAccount.annotations, login.annotations);
+    set(RUNNER.podLabels, login.podLabels);
     return { toml };
   }
 
   const required = Object.values(variables).flatMap(({ key, optional }) => (optional ? [] : key));
   draft.needUserSecret(CREDENTIALS, [...Object.values(files), ...required], "the runner's cache");
   for (const [name, key] of Object.entries(variables))
-    values.set([RUNNER, 'extraEnvFrom', name], { secretKeyRef: { name: login.secret, ...key } }, 'runner');
+    values.set(RUNNER.extraEnvFrom.entry(name), { secretKeyRef: { name: login.secret, ...key } }, 'runner');
   return { toml, secrets: Object.keys(files).length > 0 ? [secretFiles(login.secret, files)] : [] };
 }

@@ -1,58 +1,54 @@
+import { RUNNER, runner, RUNNER_TOKEN } from '../../chart/components/runner';
+import { Reader } from '../../chart/reader';
+import { ignoredTokenSecret, jobsRunIn, reachesSecrets } from '../../chart/runner-jobs';
 import type { FinalValues } from '../../model/chart-values';
 import { releaseKindOf, syncNamespaceOf } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
-import { getIn, overlaps, toPath } from '../../model/json';
-import {
-  hasRunner,
-  ignoredTokenSecret,
-  jobsNamespaceOf,
-  jobsRunIn,
-  reachesSecrets,
-  RUNNER,
-  SHARED_TOKEN,
-} from '../../model/runner';
+import { jobsNamespaceOf } from '../../model/instance';
+import { overlaps } from '../../model/json';
 import { dnsLabel } from '../../model/schema/common';
 import { fieldBehind } from '../chart/origin';
 import { OPERATORS_NAMESPACE } from '../operators/catalog';
 
 /** The field writes each of these whole, and a list or a text from another tier does not merge with it. */
 const WHOLE = [
-  'runners.config',
-  'runners.secret',
-  'secrets',
-  'volumes',
-  'volumeMounts',
-  'preEntrypointScript',
-  'serviceAccount.name',
+  RUNNER.runners.config,
+  RUNNER.runners.secret,
+  RUNNER.secrets,
+  RUNNER.volumes,
+  RUNNER.volumeMounts,
+  RUNNER.preEntrypointScript,
+  RUNNER.serviceAccount.name,
 ];
 
 export function checkRunner(draft: Draft, final: FinalValues): void {
   const jobs = jobsNamespaceOf(draft.instance);
+  const release = Reader.of(draft, final);
   if (jobs === undefined) {
-    if (getIn(final.values, `${RUNNER}.install`)) checkWritten(draft, final);
+    if (release.stated(RUNNER.install) === true) checkWritten(draft, final, release);
     return;
   }
   if (releaseKindOf(draft.instance.cluster) === 'gitlab-operator') {
     const fix = "Remove it, and run one with GitLab's Runner Operator.";
     draft.report('error', 'runner', 'cannot take effect: the GitLab Operator installs no runner', fix);
   }
-  if (isFree(draft, jobs)) checkOverrides(draft, final, jobs);
+  if (isFree(draft, jobs)) checkOverrides(draft, final, release, jobs);
 }
 
 /** A runner from `helm.values`. Only warnings, because such a release does install. */
-function checkWritten({ instance: { namespace, spec }, report }: Draft, final: FinalValues): void {
-  const ignored = ignoredTokenSecret(spec.helm.releaseName, final.values);
-  if (ignored !== undefined && getIn(final.values, SHARED_TOKEN) === undefined)
+function checkWritten({ instance: { namespace }, report }: Draft, final: FinalValues, release: Reader): void {
+  const ignored = ignoredTokenSecret(release);
+  if (ignored !== undefined && release.stated(RUNNER_TOKEN.renamedBy) === undefined)
     report(
       'warning',
-      fieldBehind(final, `${RUNNER}.runners.secret`),
+      fieldBehind(final, RUNNER.runners.secret),
       `names the Secret ${ignored}, which GitLab's chart does not read, so the runner does not get that token`,
-      `Use the field runner, or name it in ${SHARED_TOKEN}.`,
+      `Use the field runner, or name it in ${RUNNER_TOKEN.renamedBy.path}.`,
     );
-  if (reachesSecrets(final.values, namespace))
+  if (reachesSecrets(release, namespace))
     report(
       'warning',
-      fieldBehind(final, `${RUNNER}.install`),
+      fieldBehind(final, RUNNER.install),
       "brings a runner that can read GitLab's Secrets, the Rails keys among them",
       'Use the field runner, which keeps it and its jobs to a namespace of their own.',
     );
@@ -73,31 +69,30 @@ function isFree({ instance: { namespace, cluster }, report }: Draft, jobs: strin
   return !isTaken;
 }
 
-function checkOverrides({ instance, report }: Draft, final: FinalValues, jobs: string): void {
-  const { values, assignments } = final;
-  if (!hasRunner(values)) {
+function checkOverrides(
+  { instance, report }: Draft,
+  final: FinalValues,
+  release: Reader,
+  jobs: string,
+): void {
+  if (!runner.isOn(release)) {
     const message = "turns off the runner that the field runner asks for, and leaves the jobs' namespace";
-    report('warning', fieldBehind(final, `${RUNNER}.install`), message, 'Remove one of the two.');
+    report('warning', fieldBehind(final, RUNNER.install), message, 'Remove one of the two.');
     return;
   }
-  const clashing = WHOLE.filter((path) => {
-    const fields = assignments
-      .filter((each) => overlaps(each.path, toPath(`${RUNNER}.${path}`)))
+  const clashing = WHOLE.filter((key) => {
+    const fields = final.assignments
+      .filter((each) => overlaps(each.path, key.segments))
       .map(({ field }) => field?.[0]);
     return fields.includes('helm') && fields.some((field) => field !== 'helm');
   });
-  for (const path of clashing) {
-    const fix = `Remove it. To change a setting of config.toml, set its variable in ${RUNNER}.extraEnv.`;
-    report(
-      'error',
-      `helm.values.${RUNNER}.${path}`,
-      'cannot be merged with what the field runner puts there',
-      fix,
-    );
+  for (const key of clashing) {
+    const fix = `Remove it. To change a setting of config.toml, set its variable in ${RUNNER.extraEnv.path}.`;
+    report('error', key.field, 'cannot be merged with what the field runner puts there', fix);
   }
   if (clashing.length > 0) return;
-  if (jobsRunIn(values, instance.namespace) !== jobs || reachesSecrets(values, instance.namespace)) {
+  if (jobsRunIn(release, instance.namespace) !== jobs || reachesSecrets(release, instance.namespace)) {
     const message = `gives the runner or its jobs a place outside the namespace ${jobs}`;
-    report('error', `helm.values.${RUNNER}`, message, 'Remove rbac and KUBERNETES_NAMESPACE from it.');
+    report('error', RUNNER.field, message, 'Remove rbac and KUBERNETES_NAMESPACE from it.');
   }
 }

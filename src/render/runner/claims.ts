@@ -1,8 +1,7 @@
 import type { Claim } from '../../model/claims';
-import { bucketServer } from '../../model/data-claims';
 import type { Facts } from '../../model/facts';
-import type { Instance } from '../../model/instance';
-import { jobsNamespaceOf } from '../../model/runner';
+import { type Instance, jobsNamespaceOf } from '../../model/instance';
+import { bucketServer } from '../data-claims';
 import { cacheBucketOf } from './cache';
 
 /** Instances may share a namespace with one another, but with nobody's jobs. A cache goes by a project's number. */

@@ -1,7 +1,7 @@
+import { RUNNER } from '../../chart/components/runner';
 import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
 import { proxyVariables } from '../../model/proxy';
-import { RUNNER } from '../../model/runner';
 import { PULL_SECRET } from '../../model/secret-needs';
 import { directHosts } from '../closed/proxy';
 import { secretFiles, type Share } from './share';
@@ -13,7 +13,7 @@ export function pulling({ instance: { spec }, values }: Draft): Share {
   const { mirror, pullSecret } = spec.images ?? {};
   if (mirror !== undefined) {
     const registry = locatorOf(spec)(`registry.gitlab.com/${REPOSITORY}`).slice(0, -REPOSITORY.length - 1);
-    values.set(`${RUNNER}.image.registry`, registry, 'images.mirror');
+    values.set(RUNNER.image.registry, registry, 'images.mirror');
   }
   if (pullSecret === undefined) return {};
   const secret = secretFiles(pullSecret, { 'config.json': PULL_SECRET.keys[0] });
@@ -24,7 +24,7 @@ export function proxying(draft: Draft): Share {
   const { proxy } = draft.instance.spec;
   const variables = proxy && proxyVariables(proxy, directHosts(draft));
   if (!variables) return {};
-  draft.values.set(`${RUNNER}.extraEnv`, variables, 'proxy.url', 'proxy.noProxy');
+  draft.values.set(RUNNER.extraEnv, variables, 'proxy.url', 'proxy.noProxy');
   // A job's variables are set by its script, where the kubelet fills in no reference.
   const plain = Object.entries(variables).map(
     ([name, value]) => [name, value.replace(/,\$\(\w+\)/, '')] as const,

@@ -1,14 +1,9 @@
+import { RUNNER, TOKEN_KEY } from '../../chart/components/runner';
+import { DEFAULT_JOB_IMAGE, HELPER_IMAGE, OPENSHIFT_HELPER_IMAGE } from '../../chart/runner-jobs';
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
-import {
-  DEFAULT_JOB_IMAGE,
-  HELPER_IMAGE,
-  jobsNamespaceOf,
-  OPENSHIFT_HELPER_IMAGE,
-  RUNNER,
-  TOKEN_KEY,
-} from '../../model/runner';
+import { jobsNamespaceOf } from '../../model/instance';
 import { cache } from './cache';
 import { proxying, pulling } from './closed';
 import { jobAccount, jobsResources, runnerAccount } from './jobs';
@@ -42,7 +37,7 @@ export function runner(draft: Draft): void {
     }),
   };
   values.set(RUNNER, settings, 'runner');
-  values.copy(`${RUNNER}.concurrent`, 'runner.concurrent');
+  values.copy(RUNNER.concurrent, 'runner.concurrent');
 }
 
 function configOf({ instance }: Draft, namespace: string, shares: readonly Share[]): string {

@@ -1,5 +1,5 @@
+import { RUNNER } from '../../chart/components/runner';
 import type { Draft } from '../../model/draft';
-import { RUNNER } from '../../model/runner';
 import type { Share } from './share';
 import { table } from './toml';
 

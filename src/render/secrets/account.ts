@@ -1,11 +1,12 @@
-import { sealedPath } from '../../model/instance';
 import { searchAccess } from '../../backends';
-import { sharedTokens } from '../../model/gitaly-layout';
-import { textAt } from '../../model/json';
-import { hasRunner, ignoredTokenSecret, SHARED_TOKEN } from '../../model/runner';
+import { sharedTokens } from '../../chart/components/gitaly';
+import { runner, RUNNER, RUNNER_TOKEN } from '../../chart/components/runner';
+import { sharedSecrets } from '../../chart/components/shared-secrets';
+import { ignoredTokenSecret } from '../../chart/runner-jobs';
+import { chartSecrets, secretName } from '../../chart/secrets';
+import { sealedPath } from '../../model/instance';
 import { isKeyless, isLocal, isUnread, type SecretNeed } from '../../model/secret-needs';
 import type { Rendered } from '../render';
-import { chartSecrets, hookIsOn, nameInChart } from './chart-secrets';
 import { IRREPLACEABLE } from './irreplaceable';
 import { referencedSecrets } from './references';
 import { namedStore } from './stores';
@@ -29,30 +30,28 @@ export interface AccountEntry {
 
 /** Every Secret that an instance needs, whoever makes it. Too slow to run for each instance of a synthesis. */
 export function accountOf(rendered: Rendered): AccountEntry[] {
-  const { instance, release, facts, secrets } = rendered;
+  const { instance, release, reader, facts, secrets } = rendered;
   const search = facts.stores.elasticsearch;
-  const generated = chartSecrets(release.name, instance.version.chart, release.values);
-  const shared = sharedTokens(release.values).map(({ secret }) => secret);
+  const generated = chartSecrets(reader);
+  const shared = sharedTokens(reader);
   // The hook would make up a token that GitLab has never issued.
-  const runnerToken = hasRunner(release.values) ? textAt(release.values, SHARED_TOKEN) : undefined;
+  const runnerToken = runner.isOn(reader) ? reader.text(RUNNER_TOKEN.renamedBy) : undefined;
   const known: SecretNeed[] = [
     ...secrets.filter((need) => !isUnread(need)),
     ...(search ? [searchAccess(instance, search.name).login] : []),
     ...generated
       .filter(({ name }) => !secrets.some((need) => need.name === name))
       .map((need): SecretNeed =>
-        hookIsOn(release.values) && !shared.includes(need.name) && need.name !== runnerToken
+        sharedSecrets.isOn(reader) && !shared.includes(need.name) && need.name !== runnerToken
           ? need
           : { ...need, madeBy: 'user', delivered: false },
       ),
   ];
-  const irreplaceable = Object.values(IRREPLACEABLE).map((each) =>
-    nameInChart(each, release.name, release.values),
-  );
-  const ignored = ignoredTokenSecret(release.name, release.values);
+  const irreplaceable = Object.values(IRREPLACEABLE).map((each) => secretName(each, reader));
+  const ignored = ignoredTokenSecret(reader);
   const referenced = referencedSecrets(release, known).map((need) =>
     need.name === ignored
-      ? { ...need, usedBy: 'nothing: the chart ignores gitlab-runner.runners.secret' }
+      ? { ...need, usedBy: `nothing: the chart ignores ${RUNNER.runners.secret.path}` }
       : need,
   );
   return [...known, ...referenced].map((need) => ({

@@ -1,3 +1,5 @@
+import { Reader } from '../../chart/reader';
+import { secretName } from '../../chart/secrets';
 import type { Facts } from '../../model/facts';
 import type { Instance } from '../../model/instance';
 import { textAt } from '../../model/json';
@@ -5,19 +7,17 @@ import { secretWrittenBy } from '../../model/kinds';
 import type { Resource } from '../../model/resource';
 import { when } from '../../model/steps/plan';
 import { backupsCarryKeys } from '../chart/backup';
-import type { Release } from '../sync/target';
-import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, type KeyField } from './irreplaceable';
 
 /** Where the Rails keys and the SSH host keys would survive the loss of the cluster, read from the final objects. */
 export function keyHomesOf(
   { spec }: Instance,
-  release: Release,
+  release: Reader,
   resources: readonly Resource[],
 ): NonNullable<Facts['keyHomes']> {
-  const inBackups = backupsCarryKeys(release.values);
+  const inBackups = backupsCarryKeys(release);
   const homesOf = (field: KeyField) => {
-    const secret = nameInChart(IRREPLACEABLE[field], release.name, release.values);
+    const secret = secretName(IRREPLACEABLE[field], release);
     const pushes = ({ manifest }: Resource) =>
       manifest.kind === 'PushSecret' && textAt(manifest, 'spec.selector.secret.name') === secret;
     const isSealed = ({ manifest, ciphertext }: Resource) =>

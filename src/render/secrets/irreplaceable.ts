@@ -1,25 +1,13 @@
+import { RAILS_KEYS } from '../../chart/components/shared-secrets';
+import { HOST_KEYS } from '../../chart/components/shell';
 import type { Draft } from '../../model/draft';
 import type { UserSecret } from '../../model/secret-needs';
 
-export const HOST_KEY_TYPES = ['ecdsa', 'ed25519', 'rsa'] as const;
-
 /** The two Secrets that GitLab's own backups leave out, by the field under `secrets` that supplies each. */
 export const IRREPLACEABLE = {
-  railsSecret: {
-    title: 'the Rails keys',
-    value: 'global.railsSecrets.secret',
-    suffix: 'rails-secret',
-    keys: ['secrets.yml'],
-    usedBy: 'encryption of data in the database',
-  },
-  hostKeysSecret: {
-    title: 'the SSH host keys',
-    value: 'global.shell.hostKeys.secret',
-    suffix: 'gitlab-shell-host-keys',
-    keys: HOST_KEY_TYPES.flatMap((type) => [`ssh_host_${type}_key`, `ssh_host_${type}_key.pub`]),
-    usedBy: "the SSH server's identity",
-  },
-} as const;
+  railsSecret: { ...RAILS_KEYS, title: 'the Rails keys' },
+  hostKeysSecret: { ...HOST_KEYS, title: 'the SSH host keys' },
+};
 
 export const KEY_FIELDS = ['railsSecret', 'hostKeysSecret'] as const;
 
@@ -43,7 +31,7 @@ export function suppliedKeys(draft: Draft): void {
   for (const field of KEY_FIELDS) {
     const name = draft.instance.spec.secrets[field];
     if (name === undefined) continue;
-    draft.values.copy(IRREPLACEABLE[field].value, `secrets.${field}`);
+    draft.values.copy(IRREPLACEABLE[field].renamedBy, `secrets.${field}`);
     draft.secrets.push({ ...keysIn(field, name), delivered: true });
   }
 }

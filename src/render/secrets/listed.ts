@@ -1,10 +1,11 @@
 // The Secrets that `secrets.extra` and `secrets.local` list.
+import { RAILS_KEYS } from '../../chart/components/shared-secrets';
+import { Reader } from '../../chart/reader';
+import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
 import type { Resource } from '../../model/resource';
 import { consolidate, isSource, type SecretNeed, type UserSecret } from '../../model/secret-needs';
-import { nameInChart } from './chart-secrets';
-import { IRREPLACEABLE } from './irreplaceable';
 import { referencedSecrets } from './references';
 import { namedStore } from './stores';
 import { writtenByOwn } from './written';
@@ -42,9 +43,10 @@ export function needsOf(draft: Draft, values: FinalValues, own: readonly Resourc
   );
 }
 
-function checkExtra({ instance: { spec, tiers }, report }: Draft, { values }: FinalValues): void {
+function checkExtra({ instance, report }: Draft, final: FinalValues): void {
+  const { spec, tiers } = instance;
   const { extra = [], local = [], railsSecret } = spec.secrets;
-  const railsKeys = nameInChart(IRREPLACEABLE.railsSecret, spec.helm.releaseName, values);
+  const railsKeys = secretName(RAILS_KEYS, Reader.ofFinal(instance, final));
   for (const [index, { name }] of extra.entries()) {
     const refuse = (message: string, fix: string) => {
       report('error', ['secrets', 'extra', index, 'name'], message, fix);

@@ -1,12 +1,13 @@
 // Copies the Rails keys and SSH host keys to a store, and reads back what the store holds for `status` to compare.
 import { ExternalSecret, PushSecret } from '../../../imports/external-secrets.io';
+import { Reader } from '../../chart/reader';
+import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import type { Claim } from '../../model/claims';
 import type { Draft } from '../../model/draft';
 import type { Identity } from '../../model/instance';
 import { textAt } from '../../model/json';
 import { manifestOf, type Resource } from '../../model/resource';
-import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, KEY_FIELDS, type KeyField } from './irreplaceable';
 import { readFrom, type Store } from './stores';
 
@@ -21,13 +22,13 @@ export const storedName = ({ name }: Pick<Identity, 'name'>, field: KeyField): s
 export function copiesToStore(
   draft: Draft,
   store: Store,
-  { values }: FinalValues,
+  final: FinalValues,
   fetched: readonly string[],
 ): Resource[] {
   const { id, name, spec } = draft.instance;
   const { copyToStore } = spec.secrets;
   return KEY_FIELDS.flatMap((field) => {
-    const secret = nameInChart(IRREPLACEABLE[field], spec.helm.releaseName, values);
+    const secret = secretName(IRREPLACEABLE[field], Reader.of(draft, final));
     // Only the Rails keys are fetched just once, and so can drift from their entry.
     if (fetched.includes(secret))
       return field === 'railsSecret' ? [readBack(draft, store, field, secret)] : [];

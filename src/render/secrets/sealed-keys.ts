@@ -1,13 +1,14 @@
 // Under SOPS the keys can be sealed by the names that the chart gives them, with no field set.
+import { Reader } from '../../chart/reader';
+import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import { type Instance, sealedPath } from '../../model/instance';
 import type { UserSecret } from '../../model/secret-needs';
-import { nameInChart } from './chart-secrets';
 import { IRREPLACEABLE, KEY_FIELDS, type KeyField, keysIn } from './irreplaceable';
 
 /** The Secret from which the chart reads them, as one that may be sealed. */
-export const keysToSeal = ({ spec }: Instance, { values }: FinalValues, field: KeyField): UserSecret => ({
-  ...keysIn(field, nameInChart(IRREPLACEABLE[field], spec.helm.releaseName, values)),
+export const keysToSeal = (instance: Instance, final: FinalValues, field: KeyField): UserSecret => ({
+  ...keysIn(field, secretName(IRREPLACEABLE[field], Reader.ofFinal(instance, final))),
   delivered: false,
 });
 

@@ -1,3 +1,4 @@
+import { UPGRADE_CHECK } from '../../chart/components/upgrade-check';
 import { chartRepositoryOf, releaseKindOf, syncNamespaceOf } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
 import type { Resource } from '../../model/resource';
@@ -20,8 +21,8 @@ import { objectionOfProject } from './argocd-admission';
 import { observeApplication } from './argocd-status';
 import { chartApplication } from './chart-application';
 import { SHARD_LABEL, shardOf } from './flux-shard';
-import { waitJob } from './wait-job';
 import { checkEntryNames, entryName, layersOf, type SyncTarget } from './target';
+import { waitJob } from './wait-job';
 
 /** The project of each instance's parent Application, which may make nothing but Applications. */
 const PARENTS = 'gitlab-fleet';
@@ -58,7 +59,7 @@ export const argocd: SyncTarget = {
   },
   prepare(draft) {
     // Argo CD runs upgrade hooks on the first sync too, and this one then fails. The guard stands in for it.
-    draft.values.set('upgradeCheck.enabled', false);
+    draft.values.set(UPGRADE_CHECK.enabled, false);
     checkEntryNames(draft, argocd.title);
     checkFields(draft);
   },

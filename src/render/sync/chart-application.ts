@@ -1,4 +1,5 @@
 import { parseDocument, type Tags } from 'yaml';
+import { UPGRADE_CHECK } from '../../chart/components/upgrade-check';
 import { chartRepositoryOf } from '../../model/clusters';
 import { getIn, isMap, listAt, textAt } from '../../model/json';
 import { waitFor } from '../../model/steps/kubectl';
@@ -11,7 +12,6 @@ import { withParameter } from './parameters';
 import type { Deployer, Installer, Release } from './target';
 
 const HELM = 'spec.source.helm';
-const UPGRADE_CHECK = 'upgradeCheck.enabled';
 
 const install: Installer = (draft, final) => {
   const { instance } = draft;
@@ -20,11 +20,11 @@ const install: Installer = (draft, final) => {
   requireInlineValues(draft, final, 'Argo CD');
   if (!spec.patches?.some(({ target }) => target.kind === 'AppProject'))
     checkConfined(draft, final, "the instance's AppProject", 'patch its clusterResourceWhitelist');
-  if (getIn(values, UPGRADE_CHECK) !== false) {
+  if (getIn(values, UPGRADE_CHECK.enabled) !== false) {
     const message = "turns the chart's upgrade check on, which under Argo CD fails the first sync every time";
     draft.report(
       'warning',
-      fieldBehind(final, UPGRADE_CHECK),
+      fieldBehind(final, UPGRADE_CHECK.enabled),
       message,
       'Remove it. The guard checks the upgrade path instead.',
     );

@@ -1,4 +1,5 @@
 import { GitLab } from '../../../imports/apps.gitlab.com';
+import { SERVICE_ACCOUNT } from '../../chart/keys/gitlab';
 import { historyOf } from '../../model/chart-values';
 import { getIn, isMap, listAt, textAt } from '../../model/json';
 import { conditionOf, isStale, NOT_SEEN, type Observation } from '../../model/live';
@@ -12,8 +13,8 @@ const install: Installer = (draft, final) => {
   const { spec, version } = instance;
   requireInlineValues(draft, final, 'the GitLab Operator');
 
-  const account = historyOf(final, ['global', 'serviceAccount']).find(({ field }) => field);
-  if (account?.field && getIn(final.values, 'global.serviceAccount')) {
+  const account = historyOf(final, SERVICE_ACCOUNT.segments).find(({ field }) => field);
+  if (account?.field && getIn(final.values, SERVICE_ACCOUNT)) {
     const message = 'cannot take effect: the GitLab Operator runs the pods as a service account of its own';
     const fix = 'Remove it. For object storage, use objectStorage.credentialsSecret.';
     report('error', account.field, message, fix);

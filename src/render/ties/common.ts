@@ -1,3 +1,4 @@
+import { REGISTRY } from '../../chart/components/registry';
 import type { Facts } from '../../model/facts';
 import { hasHiddenPart } from '../../model/hidden';
 import type { Instance } from '../../model/instance';
@@ -31,7 +32,7 @@ export function mayShare(facts: Facts, other: Facts): string[] {
   const fromSecrets = {
     'the PostgreSQL server': [facts.postgres.host],
     'the Redis server': [facts.redis.host],
-    "the registry's database": [facts.otherDatabases?.['registry.database']],
+    "the registry's database": [facts.otherDatabases?.[REGISTRY.database.path]],
     'the buckets': Object.values(facts.buckets),
   };
   const elsewhere = ({ otherDatabases = {} }: Facts) =>

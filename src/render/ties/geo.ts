@@ -1,3 +1,4 @@
+import { GEO } from '../../chart/keys/geo';
 import {
   compareGitlabs,
   compareRailsKeys,
@@ -15,7 +16,7 @@ const statedPostgres = ({ spec, tiers }: Instance): number | undefined =>
 /** Mostly warnings, because the two differ half-way through an upgrade, and the guard judges each step. */
 export function checkPair({ instance, facts }: Member, primary: Member, report: Report): void {
   const its = `its Geo primary ${primary.instance.id}`;
-  const here = instance.spec.geo ? 'geo' : 'helm.values.global.geo';
+  const here = instance.spec.geo ? 'geo' : GEO.field;
   const warn = (field: string, message: string, fix: string) => {
     report('warning', field, message, fix);
   };

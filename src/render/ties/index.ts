@@ -1,4 +1,5 @@
 // What instances have to do with each other: a Geo secondary and its primary, and a standby and its source.
+import { GEO } from '../../chart/keys/geo';
 import { isSecondary, primariesAmong } from '../../model/geo';
 import { isCalled } from '../../model/instance';
 import type { Report } from '../../model/report';
@@ -55,7 +56,7 @@ function explainNoPrimary(member: Member, members: readonly Member[], report: Re
   } else if (inValues) {
     report(
       'warning',
-      'helm.values.global.geo',
+      GEO.field,
       'makes a Geo secondary whose primary is not known, so nothing keeps their versions in step',
       'Set geo.role to secondary, and geo.primary unless the primary is outside this fleet.',
     );

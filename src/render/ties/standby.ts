@@ -1,8 +1,8 @@
 import { backendOf } from '../../backends';
+import { REGISTRY } from '../../chart/components/registry';
 import type { Facts } from '../../model/facts';
 import { compareGitlabs, gitlabName, isSecondary } from '../../model/geo';
 import { hasHiddenPart } from '../../model/hidden';
-import { REGISTRY_DATABASE } from '../../model/registry-database';
 import type { Report } from '../../model/report';
 import { DEFAULT_ENDPOINT } from '../../model/schema/object-storage';
 import { lackedStorages, mayShare, type Member } from './common';
@@ -11,7 +11,7 @@ export const BACKUPS_FROM = 'objectStorage.backupsFrom';
 
 function placeOfTags({ domains, otherDatabases }: Facts): string | undefined {
   if (domains.registry === undefined) return undefined;
-  return otherDatabases?.[REGISTRY_DATABASE] === undefined ? 'the bucket' : 'a database';
+  return otherDatabases?.[REGISTRY.database.path] === undefined ? 'the bucket' : 'a database';
 }
 
 /** The standby's toolbox reads the source's bucket with its own credentials, so on its own server. */
@@ -76,6 +76,6 @@ export function checkStandby({ instance, facts }: Member, source: Member, report
       'warning',
       BACKUPS_FROM,
       `the registry of ${id} keeps its tags in ${theirTags}, and this instance's would look for them in ${ownTags}`,
-      `Give both a ${REGISTRY_DATABASE} or neither, or no restored image can be pulled.`,
+      `Give both a ${REGISTRY.database.path} or neither, or no restored image can be pulled.`,
     );
 }

@@ -5,8 +5,10 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { RAILS_KEYS_FILE } from '../../chart/components/shared-secrets';
+import { HOST_KEY_TYPES } from '../../chart/components/shell';
 import { Refusal } from '../../model/diagnostics';
-import { HOST_KEY_TYPES, IRREPLACEABLE, type KeyField } from '../../render/secrets/irreplaceable';
+import type { KeyField } from '../../render/secrets/irreplaceable';
 import type { Content } from './input';
 
 const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
@@ -31,7 +33,7 @@ export const RAILS_KEYS = {
 function railsKeys(): Content['data'] {
   const production = Object.fromEntries(Object.entries(RAILS_KEYS).map(([key, make]) => [key, make()]));
   const text = stringify({ production }, { lineWidth: 0 });
-  return new Map([[IRREPLACEABLE.railsSecret.keys[0], Buffer.from(text)]]);
+  return new Map([[RAILS_KEYS_FILE, Buffer.from(text)]]);
 }
 
 /** ssh-keygen writes only to files, so these pass through a folder that nobody else can read. */

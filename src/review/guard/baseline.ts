@@ -51,7 +51,7 @@ export interface History {
 export interface FactsPair {
   readonly id: string;
   readonly before?: Facts;
-  readonly after?: Pick<Member, 'facts'>;
+  readonly after?: Pick<Member, 'facts'> & Partial<Pick<Member, 'instance'>>;
   /** What is wrong with the baseline's facts, where it has the instance but there is no `before`. */
   readonly problem?: string;
 }

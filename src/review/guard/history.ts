@@ -1,8 +1,9 @@
+import { PRAEFECT } from '../../chart/components/praefect';
 import type { VersionMap } from '../../model/catalog';
 import type { Facts } from '../../model/facts';
 import { getIn, keysOf, type Path, withValue } from '../../model/json';
 import { BUCKET_CLASSES } from '../../model/schema/object-storage';
-import type { Baseline, FormerFacts, History, FactsPair } from './baseline';
+import type { Baseline, FactsPair, FormerFacts, History } from './baseline';
 import { parseFacts } from './facts-file';
 import type { Observation } from './finding';
 import { findingsBetween } from './rules';
@@ -56,7 +57,7 @@ const OF_REPOSITORIES: readonly Part[] = [
     isOn: ({ gitaly }) => gitaly.praefect,
     paths: [
       ['gitaly', 'virtualStorages'],
-      ['otherDatabases', 'global.praefect.psql'],
+      ['otherDatabases', PRAEFECT.psql.path],
     ],
   },
 ];

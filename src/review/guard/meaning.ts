@@ -1,8 +1,9 @@
-import type { Member } from '../../render/build';
+import { GITLAB_VERSION } from '../../chart/keys/gitlab';
 import type { Place } from '../../model/diagnostics';
 import type { Facts, ReleaseFacts } from '../../model/facts';
-import { runsGitaly } from '../../model/gitaly-layout';
+import { runsGitaly } from '../../model/gitaly';
 import { textAt } from '../../model/json';
+import type { Member } from '../../render/build';
 import { versionCauses } from './cause';
 import { arrow } from './finding';
 import { BACKEND_TITLES } from './rules/servers';
@@ -16,7 +17,7 @@ export interface Meaning {
 }
 
 const HEADLINES: readonly (readonly [title: string, fact: string, field: string])[] = [
-  ['Rails image', 'railsVersion', 'helm.values.global.gitlabVersion'],
+  ['Rails image', 'railsVersion', GITLAB_VERSION.field],
   ['edition', 'edition', 'edition'],
   ['domain', 'domains.gitlab', 'domains.gitlab'],
   ['registry domain', 'domains.registry', 'domains.registry'],

@@ -10,7 +10,7 @@ import type { Release } from '../../render/sync/target';
 import { mayBeCredential } from '../../model/credentials';
 import { isHidden, withHidden } from '../../model/hidden';
 import { isMap, type JsonMap, leaves, overlaps, withValue } from '../../model/json';
-import type { Difference } from '../../model/rulings';
+import type { Difference } from '../../chart/rulings';
 import { account } from '../guard/accounting/account';
 import { placeOf, valueDifferences } from '../guard/accounting/differences';
 import { fieldChanges } from './fields';

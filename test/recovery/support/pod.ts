@@ -2,7 +2,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { quote } from 'shlex';
-import { bytes } from '../../../src/model/quantity';
 import { RAILS } from '../../conformance/gitlab-data';
 import { programs } from '../../conformance/postgres-server';
 import { run, tempFolder, writeFiles } from '../../support/folder';

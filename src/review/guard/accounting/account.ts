@@ -52,7 +52,7 @@ export function account(
   { id, facts, found: known }: Subject,
 ): Observation[] {
   const ofValues = differences.find(({ object }) => object === undefined);
-  const ofQueues = ofValues ? queueRules(ofValues.old, ofValues.next) : [];
+  const ofQueues = ofValues ? queueRules(...ofValues.releases) : [];
   const found = [...known, ...ofQueues];
   const open = differences.flatMap((difference) => {
     const ruling = rulingOn(difference, facts);

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Reader } from '../../../chart/reader';
 import { withHidden } from '../../../model/hidden';
+import { formatPath, getIn, isMap, type Path, toPath, withValue } from '../../../model/json';
 import { readRelease } from '../../../render/sync';
 import type { Release } from '../../../render/sync/target';
-import { formatPath, getIn, isMap, type Path, toPath, withValue } from '../../../model/json';
 import { rawChanges, redacted } from '../../field-changes';
 import { digest } from '../finding';
 import { chartDefault } from '../knowledge/values/defaults';
@@ -14,11 +15,12 @@ const isEmptyMap = (value: unknown): boolean => isMap(value) && Object.keys(valu
 /** The chart values that differ, whatever installs the chart. To state a default, or an empty map, is no change. */
 export function valueDifferences(before: Release, after: Release): Difference[] {
   const [old, next] = [withHidden(before), withHidden(after)];
+  const releases = [new Reader({ ...before, values: old }), new Reader({ ...after, values: next })] as const;
   return rawChanges(old, next, [VALUES]).flatMap((change) => {
     const [from, to] = [change.before, change.after].map((value) =>
       value === undefined || isEmptyMap(value) ? chartDefault(change.path.slice(1)) : value,
     );
-    return isDeepStrictEqual(from, to) ? [] : { ...change, before: from, after: to, old, next };
+    return isDeepStrictEqual(from, to) ? [] : { ...change, before: from, after: to, old, next, releases };
   });
 }
 
@@ -39,9 +41,11 @@ const withDataAsOne = (object: unknown): unknown =>
       )
     : object;
 
+const NO_VALUES = new Reader({ name: '', chart: '', values: {} });
+
 function objectDifferences({ kind, name, before, after }: Revision): Difference[] {
   const [old, next] = [before, after].map(withDataAsOne);
-  const common = { object: `${kind} ${name}`, old, next };
+  const common = { object: `${kind} ${name}`, old, next, releases: [NO_VALUES, NO_VALUES] as const };
   if (old !== undefined && next !== undefined)
     return rawChanges(old, next, [kind]).map((change) => ({ ...change, ...common }));
   return [{ ...common, path: [kind], before: old, after: next, loneFrom: 1, parents: [] }];

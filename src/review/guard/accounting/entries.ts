@@ -2,7 +2,7 @@
 import type { Path } from '../../../model/json';
 import { memoized } from '../../../model/memoized';
 
-export * from '../../../model/rulings';
+export * from '../../../chart/rulings';
 
 /** Begins the path of a chart value, as a kind begins that of an object's field. */
 export const VALUES = 'values';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import type { Files } from '../../../render/output/files';
 import { groupBy } from '../../../model/group-by';
-import { type Baseline, homeOf, type FactsPair } from '../baseline';
+import type { Instance } from '../../../model/instance';
+import type { Files } from '../../../render/output/files';
+import { type Baseline, type FactsPair, homeOf } from '../baseline';
 import type { Observation } from '../finding';
 import { type LastRun, recalling } from '../history';
 import { defaultsRules } from '../rules/defaults';
@@ -10,6 +11,7 @@ import { account } from './account';
 import { differencesIn } from './differences';
 import type { Sides } from './entries';
 import { joinMoves } from './moves';
+import { withPoliciesInEffect } from './policies';
 import { changedPaths, mayHoldObjects, revisionsOf } from './revisions';
 
 const clusterOf = (path: string): string => path.slice(0, path.indexOf('/'));
@@ -78,7 +80,7 @@ export class Ledger {
       ...this.pathsOf(id).filter((path) => !isOnlyUpgraded(path) && !this.comesBack(id, path)),
       ...this.pathsOf(posix.dirname(id)),
     ];
-    return this.settle(id, paths, [before, after.facts], found);
+    return this.settle(id, paths, [before, after.facts], found, this.texts, after.instance);
   }
 
   /** The same for a cluster's root and its operators, beyond what was `found` for its instances. */
@@ -96,6 +98,7 @@ export class Ledger {
     facts: Sides,
     found: readonly Observation[],
     texts = this.texts,
+    instance?: Instance,
   ) {
     const revisions = joinMoves(
       paths.flatMap((path) => revisionsOf(path, texts.get(path), this.files.get(path))),
@@ -106,7 +109,7 @@ export class Ledger {
       .flatMap(overrideRules)
       .filter(({ rule }) => !changesTool || rule !== 'unprotected');
     const differences = differencesIn(
-      revisions,
+      withPoliciesInEffect(revisions, instance),
       facts.map(({ releaseName = '' }) => releaseName),
     );
     const own = [...defaultsRules(facts, differences), ...overrides];

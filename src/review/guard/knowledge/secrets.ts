@@ -1,5 +1,5 @@
 import { STORAGE } from '../../../backends';
-import { GENERATED_SUFFIXES } from '../../../render/secrets/chart-secrets';
+import { GENERATED_SUFFIXES } from '../../../chart/secrets';
 import { IRREPLACEABLE, KEY_FIELDS } from '../../../render/secrets/irreplaceable';
 import { storedName } from '../../../render/secrets/push';
 import { hasHiddenPart } from '../../../model/hidden';

@@ -1,6 +1,6 @@
 import { coerce, gt } from 'semver';
 import { managerOf } from '../../../backends';
-import { canonicalHost } from '../../../model/data-claims';
+import { canonicalHost } from '../../../render/data-claims';
 import type { Facts, StoreFacts, StoreRole } from '../../../model/facts';
 import { getIn } from '../../../model/json';
 import { arrow, changed, type Observation, ruleToken, token, transition } from '../finding';

@@ -1,13 +1,16 @@
+import { BUCKETS } from '../../../chart/buckets';
+import { REGISTRY } from '../../../chart/components/registry';
+import { Key } from '../../../chart/key';
+import { OBJECT_STORE } from '../../../chart/keys/object-storage';
 import type { Facts, ReleaseFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
 import {
   BUCKET_CLASSES,
-  BUCKET_VALUES,
   type BucketClass,
   DEFAULT_ENDPOINT,
   DEFAULT_PROVIDER,
 } from '../../../model/schema/object-storage';
-import { changed, chartValue, type Observation, type Watched } from '../finding';
+import { changed, type Observation, type Watched } from '../finding';
 
 /** The chart calls the others `gitlab-<class>`. */
 const CHART_BUCKETS: Readonly<Partial<Record<BucketClass, string>>> = {
@@ -43,7 +46,7 @@ export function bucketRules(before: ReleaseFacts, after: ReleaseFacts): Observat
     what: 'object storage',
     harm: "GitLab would no longer find its files, and would put new ones on a pod's disk",
     fix: 'Leave global.appConfig.object_store.enabled on.',
-    fields: [chartValue('global.appConfig.object_store.enabled')],
+    fields: [OBJECT_STORE.enabled.field],
   };
   const isTurnedOff = before.storageConnection && !before.objectStorageOff && after.objectStorageOff;
   return [...(isTurnedOff ? changed(use, 'on', 'off') : []), ...nameRules(before, after)];
@@ -63,11 +66,7 @@ function nameRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
     return changed({ ...LEFT_BEHIND, rule: 'buckets', what: 'every bucket', fields: sharedFields }, from, to);
 
   return inUse.flatMap((bucket) => {
-    const fields = [
-      chartValue(BUCKET_VALUES[bucket.name]),
-      `objectStorage.buckets.${bucket.name}`,
-      ...sharedFields,
-    ];
+    const fields = [BUCKETS[bucket.name].name.field, `objectStorage.buckets.${bucket.name}`, ...sharedFields];
     const watched = {
       ...LEFT_BEHIND,
       rule: `bucket-${bucket.name}`,
@@ -88,22 +87,22 @@ export function registryDocumentRules(before: Facts, after: Facts): Observation[
 
 /** The documents that say where the files are. Only their names can be compared. */
 export function connectionRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
-  const watched = (rule: string, what: string, value: string, document: string) => ({
+  const watched = (rule: string, what: string, value: Key, document: string) => ({
     ...LEFT_BEHIND,
     rule,
     what,
-    fields: [chartValue(value), `objectStorage.existing.${document}`, 'objectStorage.custom'],
+    fields: [value.field, `objectStorage.existing.${document}`, 'objectStorage.custom'],
   });
   const rails = watched(
     'storage-connection',
     'the server in the object storage connection',
-    'global.appConfig.object_store.connection',
+    OBJECT_STORE.connection,
     'connection',
   );
   const registry = watched(
     'registry-storage',
     "the registry's server and bucket",
-    'registry.storage',
+    REGISTRY.storage,
     'registry',
   );
   // Without a document the files go to the chart's own MinIO. Its removal has a rule of its own.

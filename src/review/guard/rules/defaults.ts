@@ -1,4 +1,4 @@
-import { type Cost, STATED } from '../../../model/costly-default';
+import { type Cost, STATED } from '../../../chart/costly-default';
 import { costlyDefaultsOf } from '../../../render/facts/defaults';
 import { addressOf, type Difference, reach, type Sides } from '../accounting/entries';
 import type { Observation } from '../finding';

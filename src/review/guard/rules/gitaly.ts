@@ -1,12 +1,15 @@
 import { valid } from 'semver';
 import { quote } from 'shlex';
+import { GITALY, STORAGES } from '../../../chart/components/gitaly';
+import { PRAEFECT } from '../../../chart/components/praefect';
+import { Key } from '../../../chart/key';
 import type { ReleaseFacts, VolumeFacts } from '../../../model/facts';
-import { externalStorages } from '../../../model/gitaly-layout';
+import { externalStorages } from '../../../model/gitaly';
 import { gitlabMinorOf } from '../../../model/versions';
-import { arrow, changed, chartValue, type Observation, ruleToken, transition } from '../finding';
+import { arrow, changed, type Observation, ruleToken, transition } from '../finding';
 import { growth, nodeRules, type Volume, volumeRules } from './volumes';
 
-const PERSISTENCE = chartValue('gitlab.gitaly.persistence');
+const PERSISTENCE = GITALY.persistence.field;
 
 const VOLUME = {
   rule: 'gitaly',
@@ -28,15 +31,15 @@ export const isInternal = (storage: string): boolean => !storage.endsWith(')');
 export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observation[] {
   const [before, after] = [old.gitaly, release.gitaly];
   const mode = ({ praefect }: typeof before) => (praefect ? 'on' : 'off');
-  const lost = (rule: string, what: string, ...values: string[]) => ({
+  const lost = (rule: string, what: string, ...keys: Key[]) => ({
     ...REPOSITORIES_LOST,
     rule,
     what,
-    fields: values.map(chartValue),
+    fields: keys.map(({ field }) => field),
   });
-  const list = lost('gitaly-storages', 'the list of Gitaly storages', 'global.gitaly', 'global.praefect');
+  const list = lost('gitaly-storages', 'the list of Gitaly storages', STORAGES, PRAEFECT);
   const storages = { ...list, fields: ['gitaly.shards', 'gitaly.external', ...list.fields] };
-  const name = lost('gitaly-name', "the name of Gitaly's StatefulSet", 'gitlab.gitaly.nameOverride');
+  const name = lost('gitaly-name', "the name of Gitaly's StatefulSet", GITALY.nameOverride);
   const hasInternal = (gitaly: typeof before) => gitaly.storages.some(isInternal);
   const left = before.storages.filter((storage, index) =>
     isInternal(storage) ? after.storages[index] !== storage : !after.storages.includes(storage),
@@ -46,7 +49,7 @@ export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observati
     left.some((storage) => !externalStorages(old).includes(storage)) ||
     externalStorages(release).length === 0;
   return [
-    ...changed(lost('praefect', 'Praefect mode', 'global.praefect.enabled'), mode(before), mode(after)),
+    ...changed(lost('praefect', 'Praefect mode', PRAEFECT.enabled), mode(before), mode(after)),
     ...(left.length === 0
       ? []
       : changed(
@@ -110,7 +113,7 @@ function virtualStorageRules(
 ): Observation[] {
   const after = new Map(Object.entries(release.gitaly.virtualStorages ?? {})).get(name);
   if (!after) return [];
-  const field = chartValue('global.praefect.virtualStorages');
+  const field = PRAEFECT.virtualStorages.field;
   const volume = {
     rule: `praefect-${ruleToken(name)}`,
     what: `the volume of the virtual storage ${name}`,

@@ -8,7 +8,7 @@ import { minorOfRelease } from './version';
 export function hopNeedRules(before: Facts, { facts, instance }: Member): Observation[] {
   const [from, to] = [before, facts].map(minorOfRelease);
   if (from === undefined || to === undefined) return [];
-  return needsBetween(from, to, facts, instance.spec)
+  return needsBetween(from, to, facts, instance)
     .filter(({ applies }) => applies)
     .map(({ id, since, need, action, source }) => ({
       severity: 'warning',

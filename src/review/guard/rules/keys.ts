@@ -1,6 +1,7 @@
+import { KUBECTL_IMAGE } from '../../../chart/components/shared-secrets';
 import type { Facts } from '../../../model/facts';
 import { GIVE_KEYS_A_HOME, KEY_FIELDS, titleOfKeys } from '../../../render/secrets/irreplaceable';
-import { changed, chartValue, type Observation } from '../finding';
+import { changed, type Observation } from '../finding';
 
 export const LAST_HOME = {
   rule: 'keys-home',
@@ -25,7 +26,7 @@ const KEYS_IMAGE = {
   what: 'the image of the Job that keeps the Rails keys',
   harm: "the chart reads them with this image's yq on every upgrade, and replaces them if that program is missing or is another",
   fix: "Use GitLab's own kubectl image, or a copy of it.",
-  fields: [chartValue('global.kubectl.image.repository')],
+  fields: [KUBECTL_IMAGE.repository.field],
 };
 
 /** A new instance has no `before`. Its first upgrade would do the harm, and that changes no image. */

@@ -1,3 +1,8 @@
+import { RAILS_KEYS } from '../../../chart/components/shared-secrets';
+import { CRON } from '../../../chart/components/toolbox';
+import { GLOBAL_MINIO } from '../../../chart/keys/bundled';
+import { EDITION } from '../../../chart/keys/gitlab';
+import { HOSTS } from '../../../chart/keys/routing';
 import type { ReleaseFacts } from '../../../model/facts';
 import { isSecondary } from '../../../model/geo';
 import { changed, chartValue, type Observation, token } from '../finding';
@@ -40,21 +45,21 @@ export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observa
     what: 'the Rails Secret',
     harm: "new keys would leave the database's encrypted columns unreadable",
     fix: `Keep global.railsSecrets.secret at ${before.railsSecret}, or copy that Secret to the new name first.`,
-    fields: [chartValue('global.railsSecrets.secret'), 'helm.releaseName'],
+    fields: [RAILS_KEYS.renamedBy.field, 'helm.releaseName'],
   };
   const edition = {
     rule: 'edition',
     what: 'the edition',
     harm: 'data that only Enterprise Edition knows would be out of reach',
     fix: 'Keep "edition: ee", which runs without a licence too.',
-    fields: [chartValue('global.edition'), 'edition'],
+    fields: [EDITION.field, 'edition'],
   };
   const backups = {
     rule: 'backups',
     what: 'the scheduled backup',
     harm: 'no new backups are taken',
     fix: 'Make sure that something else backs this instance up.',
-    fields: [chartValue('gitlab.toolbox.backups.cron.enabled'), 'backup.enabled', 'backup.schedule'],
+    fields: [CRON.enabled.field, 'backup.enabled', 'backup.schedule'],
   };
   const followsRelease = ({ railsSecret: secret, releaseName }: ReleaseFacts) =>
     secret === `${releaseName}-rails-secret`;
@@ -88,7 +93,7 @@ function bundledRules({ bundled = [] }: ReleaseFacts, after: ReleaseFacts): Obse
     rule: 'minio-removed',
     message: "the chart's own MinIO is uninstalled, and the files that GitLab stored there go with it",
     fix: 'Copy its buckets to the new object storage first.',
-    fields: [chartValue('global.minio.enabled'), 'objectStorage'],
+    fields: [GLOBAL_MINIO.enabled.field, 'objectStorage'],
   };
   const services: Observation = {
     severity: 'warning',
@@ -126,7 +131,7 @@ function domainRules(
     what: `the ${component} domain`,
     harm: 'whatever uses the old name stops working',
     fix: 'Have DNS and certificates ready, and update remotes, runners, webhooks and sign-in callbacks.',
-    fields: [chartValue(`global.hosts.${component}`), `domains.${component}`],
+    fields: [`${HOSTS.field}.${component}`, `domains.${component}`],
   };
   const from = before.domains[component];
   return from === undefined ? [] : changed(watched, from, after.domains[component], 'warning');

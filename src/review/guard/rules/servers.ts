@@ -1,6 +1,8 @@
+import { REGISTRY } from '../../../chart/components/registry';
+import { POSTGRES } from '../../../chart/keys/postgres';
+import { REDIS } from '../../../chart/keys/redis';
 import type { Facts, ReleaseFacts, ServerFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
-import { REGISTRY_DATABASE } from '../../../model/registry-database';
 import { changed, chartValue, type Observation, ruleToken, type Watched } from '../finding';
 
 export type Server = 'postgres' | 'redis';
@@ -11,7 +13,7 @@ export const BACKEND_TITLES = {
   elasticsearch: 'Elasticsearch',
 } as const;
 
-const VALUES = { postgres: 'global.psql', redis: 'global.redis' } as const;
+const VALUES = { postgres: POSTGRES, redis: REDIS } as const;
 
 /** A host and a port, in one spelling. */
 function partsOf(address: string): string[] {
@@ -64,7 +66,7 @@ export function serverRules(server: Server, old: ReleaseFacts, next: ReleaseFact
     what: `the ${BACKEND_TITLES[server]} ${what}`,
     harm: 'GitLab would leave its data behind',
     fix: 'Keep the old setting, or move the data to the new place first.',
-    fields: [chartValue(`${VALUES[server]}.${value}`), ...fields.map((field) => `${server}.${field}`)],
+    fields: [`${VALUES[server].field}.${value}`, ...fields.map((field) => `${server}.${field}`)],
   });
   const address = watched('address', 'address', 'host', 'direct', 'host', 'sentinel', 'credentialsSecret');
   const [from, to] = [addressOf(before), addressOf(after)];
@@ -108,7 +110,7 @@ const REGISTRY_TURNED_OFF = {
 
 /** Without a host of its own, the registry's database is where GitLab connects. */
 function placeOfRegistry({ otherDatabases, postgres }: ReleaseFacts): string | undefined {
-  const place = otherDatabases?.[REGISTRY_DATABASE];
+  const place = otherDatabases?.[REGISTRY.database.path];
   const [name, host = postgres.host ?? ''] = place?.split(' at ') ?? [];
   const isPooler = postgres.pooler !== undefined && isSameHost(postgres.pooler, host);
   return name && `${name} at ${partsOf(isPooler ? (postgres.host ?? '') : host)[0] ?? ''}`;
@@ -124,7 +126,7 @@ const isOnManagedServer = ({ modes, postgres }: WithModes, place: string): boole
 export function otherDatabaseRules(before: WithModes, after: WithModes): Observation[] {
   const isIdle = (path: string) =>
     (path.includes('praefect') && before.gitaly.praefect !== after.gitaly.praefect) ||
-    (path === REGISTRY_DATABASE &&
+    (path === REGISTRY.database.path &&
       (!(before.domains.registry && after.domains.registry) ||
         placeOfRegistry(before) === placeOfRegistry(after)));
   return Object.keys({ ...before.otherDatabases, ...after.otherDatabases })
@@ -136,14 +138,14 @@ export function otherDatabaseRules(before: WithModes, after: WithModes): Observa
         what: `the database in ${path}`,
         harm: 'the data that is stored so far would be left behind',
         fix: 'Keep the old setting, or move the data to the new place first.',
-        fields: [chartValue(path), ...(path === REGISTRY_DATABASE ? [path] : [])],
+        fields: [chartValue(path), ...(path === REGISTRY.database.path ? [path] : [])],
       };
       if (from && to) {
         const staysOnItsSide = isOnManagedServer(before, from) === isOnManagedServer(after, to);
         const mayStay = staysOnItsSide && mayAgree(from.split(' at '), to.split(' at '));
         return changed(watched, from, to, mayStay ? 'unguarded' : 'blocking');
       }
-      if (path !== REGISTRY_DATABASE) return changed(watched, from, to, 'blocking');
+      if (path !== REGISTRY.database.path) return changed(watched, from, to, 'blocking');
       // A host that only the cluster knows leaves no doubt about this.
       return changed(
         { ...watched, ...(to ? REGISTRY_TURNED_ON : REGISTRY_TURNED_OFF) },

@@ -1,21 +1,15 @@
-import {
-  hidesQueues,
-  lossWithout,
-  PODS,
-  QUEUES,
-  queuesOf,
-  ROUTING_RULES,
-  unconsumedQueues,
-} from '../../../render/chart/sidekiq-queues';
-import { chartValue, type Observation, token } from '../finding';
+import { ROUTING_RULES, SIDEKIQ } from '../../../chart/components/sidekiq';
+import { Reader } from '../../../chart/reader';
+import { hidesQueues, lossWithout, queuesOf, unconsumedQueues } from '../../../chart/sidekiq-queues';
+import { type Observation, token } from '../finding';
 
-const OF_RULES = ['components.sidekiq.routingRules', chartValue(ROUTING_RULES)];
-const FIELDS = ['components.sidekiq.pods', chartValue(PODS), chartValue(QUEUES), ...OF_RULES];
+const OF_RULES = ['components.sidekiq.routingRules', ROUTING_RULES.field];
+const FIELDS = ['components.sidekiq.pods', SIDEKIQ.pods.field, SIDEKIQ.queues.field, ...OF_RULES];
 
 const MIGRATE = ['retry', 'schedule', 'queued'].map((set) => `gitlab:sidekiq:migrate_jobs:${set}`).join(' ');
 
 /** Reads the final chart values and no fact, so that it also holds against a baseline of the first release. */
-export function queueRules(old: unknown, next: unknown): Observation[] {
+export function queueRules(old: Reader, next: Reader): Observation[] {
   if (hidesQueues(old) || hidesQueues(next)) return [];
   const [before, after] = [queuesOf(old), queuesOf(next)];
   const known = unconsumedQueues(old);

@@ -1,9 +1,11 @@
 import { compare, major, minVersion, subset, valid, validRange } from 'semver';
+import { MIGRATIONS } from '../../../chart/components/migrations';
+import { GITLAB_VERSION } from '../../../chart/keys/gitlab';
 import type { VersionMap } from '../../../model/catalog';
 import type { Facts } from '../../../model/facts';
 import { compareMinors, isStop, latestPatch, minorOf, stopsBetween } from '../../../model/upgrade-path';
 import { gitlabMinorOf } from '../../../model/versions';
-import { arrow, chartValue, type Observation, transition } from '../finding';
+import { arrow, type Observation, transition } from '../finding';
 
 type Versioned = Pick<Facts, 'chart' | 'gitlab' | 'railsVersion' | 'suspended' | 'retired'>;
 
@@ -74,7 +76,7 @@ function railsStep(before: Versioned, after: Versioned): Step | undefined {
   });
   if (from?.gitlab !== undefined && from.gitlab === to?.gitlab) return undefined;
   const ends = [labelOf(before), labelOf(after)] as const;
-  const fields = ['gitlab.migrations.image.tag', 'global.gitlabVersion'].map(chartValue);
+  const fields = [MIGRATIONS.image.tag, GITLAB_VERSION].map(({ field }) => field);
   return { ends, from, to, change: transition(...ends), fields };
 }
 

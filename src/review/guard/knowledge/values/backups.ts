@@ -1,7 +1,7 @@
+import { CRON } from '../../../../chart/components/toolbox';
 import { textAt } from '../../../../model/json';
 import { timeZone } from '../../../../model/schema/workloads';
 import {
-  CRON,
   INSTEAD_OF_UTILITY,
   JOB_ARGS,
   RECIPIENT,
@@ -54,7 +54,7 @@ const withoutOurs = (text: string): string =>
 const changesOnlyTheCount: Test = (found) =>
   new Set(argumentsOf(found).map((text) => withoutOurs(text).replace(KEEP, '').trim())).size === 1;
 
-const replacesTheJob: Test = ({ old, next }) => runsBackupJob(old) && !runsBackupJob(next);
+const replacesTheJob: Test = ({ releases: [old, next] }) => runsBackupJob(old) && !runsBackupJob(next);
 
 /** Below zero where the backups come closer together. A schedule in `helm.values` may be any text. */
 function changeOfPace({ before, after }: Case): number {
@@ -67,7 +67,7 @@ function changeOfPace({ before, after }: Case): number {
 
 const crowdsOutOlderOnes: Test = (found) => {
   const [from = 0, to = 0] = [found.old, found.next].map((values) =>
-    keptBy(textAt(values, `${CRON}.extraArgs`) ?? ''),
+    keptBy(textAt(values, CRON.extraArgs) ?? ''),
   );
   return changeOfPace(found) < 0 && to !== Infinity && to <= from;
 };
@@ -149,7 +149,7 @@ export const BACKUPS: readonly Entry[] = [
   harmless(RECIPIENT),
   harmless(`${REFERENCES}.${VARIABLES.hostKey('ssh_host_*')}`),
   harmless(SCRIPT_REFERENCE, ({ after, facts }) => after === scriptMapOf(facts[1].releaseName ?? '')),
-  blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.comes && runsBackupJob(found.next)),
+  blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.comes && runsBackupJob(found.releases[1])),
   harmless(SCRIPT_REFERENCE),
 ];
 

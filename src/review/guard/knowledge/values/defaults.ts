@@ -1,6 +1,5 @@
-import { GITALY_TOKENS } from '../../../../model/gitaly-layout';
+import { GITALY_TOKENS } from '../../../../chart/components/gitaly';
 import { getIn, type Path, toPath } from '../../../../model/json';
-import { TOOLBOX_BACKEND } from '../../../../model/schema/object-storage';
 import { addressOf, reach } from '../../accounting/entries';
 
 /** The chart's defaults where data is at stake, or where a switch is off unless stated. Charts 8 to 10 agree. */
@@ -9,10 +8,10 @@ const DEFAULTS: readonly (readonly [pattern: string, value: unknown])[] = [
   ['gitlab.{gitaly,toolbox,toolbox.backups.cron}.persistence.subPath', ''],
   ['gitlab.{gitaly,toolbox,toolbox.backups.cron}.persistence.matchExpressions', []],
   ['gitlab.toolbox.backups.cron.extraArgs', ''],
-  [TOOLBOX_BACKEND.path, TOOLBOX_BACKEND.byDefault],
+  ['gitlab.toolbox.backups.objectStorage.backend', 's3'],
   ['shared-secrets.env', 'production'],
   ['global.gitaly.external', []],
-  ...GITALY_TOKENS.map(({ value, key }) => [`${value}.key`, key] as const),
+  ...GITALY_TOKENS.map(({ reference: { key } }) => [key.path, key.traits.implied] as const),
   [
     '{registry,global.kas,global.gitaly,gitlab.{webservice,sidekiq,gitlab-shell,toolbox,migrations}}.enabled',
     true,

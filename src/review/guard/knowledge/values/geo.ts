@@ -1,7 +1,7 @@
 // These go by the values of both sides, because the first release's facts say nothing of Geo.
+import { geoRole } from '../../../../chart/keys/geo';
 import { isHidden } from '../../../../model/hidden';
 import { textAt } from '../../../../model/json';
-import { geoFacts } from '../../../../render/facts/geo';
 import {
   blocks,
   type Entry,
@@ -14,13 +14,11 @@ import {
 } from '../../accounting/entries';
 import { unknownIn } from '../concerns';
 
-const geoOf = (values: unknown) => geoFacts(values, (path) => textAt(values, path));
+const changesRole: Test = ({ releases: [old, next] }) => geoRole(old) !== geoRole(next);
 
-const changesRole: Test = ({ old, next }) => geoOf(old)?.role !== geoOf(next)?.role;
+const becomesPrimary: Test = ({ releases: [old, next] }) => !geoRole(old) && geoRole(next) === 'primary';
 
-const becomesPrimary: Test = ({ old, next }) => !geoOf(old) && geoOf(next)?.role === 'primary';
-
-const staysPrimary: Test = ({ old, next }) => [old, next].every((side) => geoOf(side)?.role === 'primary');
+const staysPrimary: Test = ({ releases }) => releases.every((side) => geoRole(side) === 'primary');
 
 /** The chart reads these as text, and takes an empty one for unset. */
 const meansTheSame =

@@ -1,4 +1,4 @@
-import { gitalyLayout } from '../../../../model/gitaly-layout';
+import { gitalyLayout } from '../../../../chart/components/gitaly';
 import { blocks, comes, type Entry, harmless, notJudged, ruled, type Test } from '../../accounting/entries';
 import { unknownIn } from '../concerns';
 
@@ -25,9 +25,9 @@ const leavesTheVolumeAlone: Test = ({ before, after }) =>
   !/repo-data|\/home\/git/.test(JSON.stringify([before, after]));
 
 /** As when a port is stated that was the default. */
-const keepsThePort: Test = ({ path, old, next }) => {
-  const [from, to] = [old, next].map(
-    (values) => gitalyLayout(values).external.find(({ name }) => name === path[4])?.port,
+const keepsThePort: Test = ({ path, releases }) => {
+  const [from, to] = releases.map(
+    (release) => gitalyLayout(release).external.find(({ name }) => name === path[4])?.port,
   );
   return from !== undefined && from === to;
 };

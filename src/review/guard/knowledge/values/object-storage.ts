@@ -1,4 +1,4 @@
-import { BUCKET_VALUES } from '../../../../model/schema/object-storage';
+import { BUCKETS } from '../../../../chart/buckets';
 import { blocks, type Entry, harmless, notJudged, ruled, turnsOn, warns } from '../../accounting/entries';
 import { unknownIn } from '../concerns';
 
@@ -19,7 +19,11 @@ const REDIRECTS = {
 };
 
 export const OBJECT_STORAGE: readonly Entry[] = [
-  ruled(`{${Object.values(BUCKET_VALUES).join(',')}}`),
+  ruled(
+    `{${Object.values(BUCKETS)
+      .map(({ name }) => name.path)
+      .join(',')}}`,
+  ),
   ruled('{global.appConfig.object_store.connection,registry.storage}.{secret,key}'),
   ruled(
     'global.appConfig.object_store.enabled',

@@ -1,5 +1,7 @@
+import { DATA_SERVICE_SWITCHES } from '../../../../chart/bundled';
+import { CERT_MANAGER, INSTALL_CERT_MANAGER, MINIO } from '../../../../chart/keys/bundled';
+import { GATEWAY_API } from '../../../../chart/keys/routing';
 import { isHidden } from '../../../../model/hidden';
-import { BUNDLED, BUNDLED_ROUTES } from '../../../../render/chart/generations';
 import { blocks, type Entry, harmless, notJudged, ruled, type Test, warns } from '../../accounting/entries';
 import { unknownIn } from '../concerns';
 import { usualHostKeys } from '../secrets';
@@ -23,6 +25,16 @@ const isNotBundled =
     !/^values\.(global\.minio\.enabled|\w+\.install)$/.test(path.join('.')) &&
     facts.every(({ bundled, bundledVolumes }) => !bundled?.includes(service) && !bundledVolumes?.[service]);
 
+const OF_SOME_CHARTS = [
+  ...DATA_SERVICE_SWITCHES,
+  CERT_MANAGER.install,
+  INSTALL_CERT_MANAGER,
+  GATEWAY_API.enabled,
+  GATEWAY_API.installEnvoy,
+  GATEWAY_API.configureCertmanager,
+  MINIO.gatewayRoute.enabled,
+];
+
 /** We turn off what a chart bundles, and each generation bundles other things. */
 const followsTheChart: Test = ({ before, after, facts }) =>
   !before && !after && facts[0].chart !== facts[1].chart;
@@ -34,10 +46,7 @@ export const IDLE_PARTS: readonly Entry[] = [
     '{{global.minio,registry.database,**.backups.cron,**.persistence}.enabled,{postgresql,redis}.install}',
     ({ before, after }) => [before, after].some(isHidden),
   ),
-  harmless(
-    `{${[BUNDLED, BUNDLED_ROUTES].flatMap((table) => Object.values(table).flat()).join(',')}}`,
-    followsTheChart,
-  ),
+  harmless(`{${OF_SOME_CHARTS.map(({ path }) => path).join(',')}}`, followsTheChart),
   // The chart mounts Praefect's certificate whether it runs or not.
   notJudged('global.praefect.tls.enabled'),
   harmless('{global,gitlab}.praefect', staysOff('global.praefect.enabled')),

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { REDIS } from '../../../../chart/keys/redis';
 import { getIn, textAt } from '../../../../model/json';
-import { CACHE_VALUES } from '../../../../model/redis-cache';
 import { type Entry, harmless, type Test, warns } from '../../accounting/entries';
+
+const CACHE_VALUES = REDIS.cache.path;
 
 const STALE = {
   rule: 'redis-cache',

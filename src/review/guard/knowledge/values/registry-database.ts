@@ -1,23 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
+import { REGISTRY, registryDatabaseIn } from '../../../../chart/components/registry';
+import { TOOLBOX } from '../../../../chart/components/toolbox';
 import { getIn } from '../../../../model/json';
-import { REGISTRY_DATABASE, REGISTRY_LOGIN, registryDatabaseIn } from '../../../../model/registry-database';
 import { type Entry, harmless, type Test, warns } from '../../accounting/entries';
 
+const REGISTRY_DATABASE = REGISTRY.database.path;
+const REGISTRY_LOGIN = TOOLBOX.backups.registry.database.path;
+
 /** A value may be stated, left to the chart, or taken from GitLab's own database. */
-const readsTheSame: Test = ({ old, next, path }) => {
+const readsTheSame: Test = ({ releases, path }) => {
   const key = path.at(-1) === 'sslmode' ? 'sslMode' : String(path.at(-1));
-  const [from, to] = [old, next].map(registryDatabaseIn);
+  const [from, to] = releases.map(registryDatabaseIn);
   if (key === 'configure') return from?.isInUse === true && to?.isInUse === true;
   return getIn(from, key) !== undefined && getIn(from, key) === getIn(to, key);
 };
 
 /** Where TLS fails, it connects as it did before. */
-const triesTls: Test = ({ old, after }) =>
+const triesTls: Test = ({ releases: [old], after }) =>
   registryDatabaseIn(old)?.sslMode === 'disable' && after === 'prefer';
 
 /** The toolbox signs in as the registry does, so whatever there is to say has been said of that. */
-const followsTheRegistry: Test = ({ next }) => {
-  const { isInUse, user, secret, key } = registryDatabaseIn(next) ?? {};
+const followsTheRegistry: Test = ({ next, releases }) => {
+  const { isInUse, user, secret, key } = registryDatabaseIn(releases[1]) ?? {};
   const password = { secret, backupPasswordKey: key, restorePasswordKey: key };
   const login = { backupUser: user, restoreUser: user, password };
   return !isInUse || isDeepStrictEqual(getIn(next, REGISTRY_LOGIN), login);

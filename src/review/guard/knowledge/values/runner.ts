@@ -1,11 +1,6 @@
-import {
-  hasRunner,
-  jobsRunIn,
-  reachesSecrets,
-  RUNNER,
-  SHARED_TOKEN,
-  tokenSecretOf,
-} from '../../../../model/runner';
+import { RUNNER, runner, RUNNER_TOKEN } from '../../../../chart/components/runner';
+import { Reader } from '../../../../chart/reader';
+import { jobsRunIn, reachesSecrets, tokenSecretOf } from '../../../../chart/runner-jobs';
 import { type Case, type Entry, harmless, ruled, type Test, under, warns } from '../../accounting/entries';
 
 const EXPOSES = {
@@ -30,34 +25,35 @@ const TOKEN = {
 
 const namespaceOf = ({ facts: [, after] }: Case): string => after.releaseNamespace ?? '';
 
-const runsOnBothSides: Test = ({ old, next }) => hasRunner(old) && hasRunner(next);
+const runsOnBothSides: Test = ({ releases }) => releases.every((release) => runner.isOn(release));
 
 const differsIn =
-  (read: (values: unknown, found: Case) => string): Test =>
+  (read: (release: Reader, found: Case) => string): Test =>
   (found) =>
-    runsOnBothSides(found) && read(found.old, found) !== read(found.next, found);
+    runsOnBothSides(found) && read(found.releases[0], found) !== read(found.releases[1], found);
 
 /** The runner holds no data. These read the values, so they judge a field and `helm.values` alike. */
 export const RUNNER_VALUES: readonly Entry[] = [
   warns(
     EXPOSES,
-    RUNNER,
+    RUNNER.path,
     (found) =>
-      !reachesSecrets(found.old, namespaceOf(found)) && reachesSecrets(found.next, namespaceOf(found)),
+      !reachesSecrets(found.releases[0], namespaceOf(found)) &&
+      reachesSecrets(found.releases[1], namespaceOf(found)),
   ),
   // One that stops has a finding for that.
-  harmless(RUNNER, (found) => !runsOnBothSides(found)),
+  harmless(RUNNER.path, (found) => !runsOnBothSides(found)),
   warns(
     TOKEN,
-    `{${SHARED_TOKEN},${RUNNER}.{secrets,runners.secret}}`,
-    differsIn((values, { facts: [, after] }) => tokenSecretOf(after.releaseName ?? '', values)),
+    `{${RUNNER_TOKEN.renamedBy.path},${RUNNER.path}.{secrets,runners.secret}}`,
+    differsIn(tokenSecretOf),
   ),
   warns(
     MOVES,
-    `${RUNNER}.{runners.{config,jobNamespace},rbac,serviceAccount,envVars,extraEnv.KUBERNETES_NAMESPACE}`,
-    differsIn((values, found) => jobsRunIn(values, namespaceOf(found))),
+    `${RUNNER.path}.{runners.{config,jobNamespace},rbac,serviceAccount,envVars,extraEnv.KUBERNETES_NAMESPACE}`,
+    differsIn((release, found) => jobsRunIn(release, namespaceOf(found))),
   ),
-  ...under(RUNNER, [
+  ...under(RUNNER.path, [
     harmless('{concurrent,checkInterval,logLevel,logFormat,imagePullSecrets}'),
     harmless('extraEnv.{http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY}'),
     ruled('image.registry', ({ facts: [before, after] }) => before.mirror !== after.mirror),

@@ -1,8 +1,11 @@
+import { ROUTING_RULES } from '../../../../chart/components/sidekiq';
+import { hidesQueues } from '../../../../chart/sidekiq-queues';
 import { listAt } from '../../../../model/json';
-import { hidesQueues, PODS, ROUTING_RULES } from '../../../../render/chart/sidekiq-queues';
 import { type Entry, harmless, ruled, type Test } from '../../accounting/entries';
 
-const isReadable: Test = ({ old, next }) => !hidesQueues(old) && !hidesQueues(next);
+const PODS = 'gitlab.sidekiq.pods';
+
+const isReadable: Test = ({ releases: [old, next] }) => !hidesQueues(old) && !hidesQueues(next);
 
 /** A rule's third item names another Redis. */
 const arePairs: Test = ({ old, next }) =>
@@ -14,7 +17,7 @@ const arePairs: Test = ({ old, next }) =>
 const joinsOthers: Test = ({ comes, old, after }) => comes && listAt(old, PODS).length > 0 && after !== 0;
 
 export const SIDEKIQ: readonly Entry[] = [
-  ruled(ROUTING_RULES, (found) => isReadable(found) && arePairs(found)),
+  ruled(ROUTING_RULES.path, (found) => isReadable(found) && arePairs(found)),
   ruled('gitlab.sidekiq.{,pods.*.}queues', isReadable),
   harmless(`${PODS}.*.{name,minReplicas,maxReplicas,concurrency,resources}`, joinsOthers),
 ];

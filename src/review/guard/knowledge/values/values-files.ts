@@ -1,4 +1,5 @@
-import { BUCKET_CLASSES, BUCKET_VALUES, NEWER_BUCKETS } from '../../../../model/schema/object-storage';
+import { BUCKETS, isNewerBucket } from '../../../../chart/buckets';
+import { BUCKET_CLASSES } from '../../../../model/schema/object-storage';
 import { blocks, type Entry, type Test, turnsOff } from '../../accounting/entries';
 
 // The facts take the chart's default for what is not inline. Beside a file of values, that is only a guess.
@@ -10,8 +11,8 @@ const OVER_A_FILE = {
 };
 
 /** The scratch bucket holds nothing, and an upgrade names the newer ones before they are used. */
-const BUCKETS = BUCKET_CLASSES.filter((name) => name !== 'tmp' && !(name in NEWER_BUCKETS)).map(
-  (name) => BUCKET_VALUES[name],
+const BUCKET_PATHS = BUCKET_CLASSES.filter((name) => name !== 'tmp' && !isNewerBucket(name)).map(
+  (name) => BUCKETS[name].name.path,
 );
 
 const PLACES_OF_DATA = [
@@ -19,7 +20,7 @@ const PLACES_OF_DATA = [
   'registry.database.{name,host}',
   'global.redis.{,queues.,sharedState.,traceChunks.}{host,port,database,sentinels}',
   '{global.appConfig.object_store.connection,registry.storage}.{secret,key}',
-  ...BUCKETS,
+  ...BUCKET_PATHS,
   '{gitlab.gitaly,minio,postgresql.primary,redis.master}.persistence.{enabled,size,storageClass}',
   '{global,gitlab}.gitaly.{enabled,host,external,internal.names,nameOverride}',
   'global.praefect.{enabled,replaceInternalGitaly,virtualStorages,psql.{host,dbName}}',

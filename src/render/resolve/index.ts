@@ -1,24 +1,19 @@
+import { BROKEN, type Catalog, usable } from '../../model/catalog';
+import { chooseCluster, clustersOf, clusterTiers } from '../../model/clusters';
+import { type Diagnostics, formatPlace } from '../../model/diagnostics';
+import { idOf, namePlace, type Resolution } from '../../model/instance';
+import { startsWith, toPath } from '../../model/json';
+import type { Report } from '../../model/report';
+import { checkRequirements } from '../../model/requirements';
+import { resolveVersion, versionTier } from '../../model/resolve-version';
+import type { InstanceDocument } from '../../model/schema/documents';
+import { builtInDefaults, type Settings } from '../../model/settings';
+import { suggest } from '../../model/suggest';
+import { afterPatchesOf, builtInTier, defaultsTier, instanceTier, type Tier, Tiers } from '../../model/tiers';
+import type { Validated } from '../../model/validate';
+import { checkVersionMap, type ResolvedVersion } from '../../model/versions';
 import { inapplicableFields } from './applicability';
-import { BROKEN, type Catalog, usable } from './catalog';
-import { chooseCluster, clusterTiers, clustersOf } from './clusters';
-import { type Diagnostics, formatPlace } from './diagnostics';
-import { idOf, type Instance, namePlace } from './instance';
-import type { Report } from './report';
-import { startsWith, toPath } from './json';
-import { afterPatchesOf, builtInTier, defaultsTier, instanceTier, type Tier, Tiers } from './tiers';
-import { checkRequirements } from './requirements';
-import { resolveVersion, versionTier } from './resolve-version';
-import type { InstanceDocument } from './schema/documents';
-import { builtInDefaults, type Settings } from './settings';
-import { suggest } from './suggest';
-import type { Validated } from './validate';
-import { checkVersionMap, type ResolvedVersion } from './versions';
-
-/** An instance, with the way to report further problems of it. */
-export interface Resolution {
-  readonly instance: Instance;
-  readonly report: Report;
-}
+import { backupDefaults } from './backup-defaults';
 
 /** Resolves the instances, sorted by id. Faulty ones are among them, so that one run finds all their errors. */
 export function resolveFleet(catalog: Catalog, diagnostics: Diagnostics): Resolution[] {
@@ -134,7 +129,8 @@ function settle(
   chart: string,
   reporter: (tiers: Tiers) => Report,
 ): { tiers: Tiers; spec: Settings } {
-  const builtIn = builtInTier(builtInDefaults(written.merged(), name, chart));
+  const stated = written.merged();
+  const builtIn = builtInTier(builtInDefaults(stated, name, chart, backupDefaults(stated, chart)));
   const tiers = new Tiers(written.all.with(0, builtIn));
   const spec = tiers.merged();
   const inapplicable = inapplicableFields(spec, tiers, reporter(tiers));

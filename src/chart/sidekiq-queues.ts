@@ -1,9 +1,6 @@
-import { hasHiddenPart } from '../../model/hidden';
-import { getIn, listAt, textAt } from '../../model/json';
-
-export const ROUTING_RULES = 'global.appConfig.sidekiq.routingRules';
-export const PODS = 'gitlab.sidekiq.pods';
-export const QUEUES = 'gitlab.sidekiq.queues';
+import { textAt } from '../model/json';
+import { ROUTING_RULES, SIDEKIQ } from './components/sidekiq';
+import { Reader } from './reader';
 
 /** No rule can route mail. */
 const MAIL = 'mailers';
@@ -21,8 +18,8 @@ export interface Queues {
 }
 
 /** As GitLab's `sidekiq-cluster` and `WorkerRouter` read a release's values. */
-export function queuesOf(values: unknown): Queues {
-  const rules = listAt(values, ROUTING_RULES);
+export function queuesOf(release: Reader): Queues {
+  const rules = release.list(ROUTING_RULES);
   const targetsOf = (some: readonly unknown[]) =>
     rules.length === 0
       ? USUAL_QUEUES
@@ -31,9 +28,9 @@ export function queuesOf(values: unknown): Queues {
   const catchAll = rules.findIndex((rule) => textAt(rule, [0]) === '*');
   const reached = catchAll < 0 ? rules : rules.slice(0, catchAll + 1);
 
-  const pods = getIn(values, PODS) === undefined ? [{}] : listAt(values, PODS);
+  const pods = release.stated(SIDEKIQ.pods) === undefined ? [{}] : release.list(SIDEKIQ.pods);
   const listed = pods
-    .map((pod) => (textAt(pod, 'queues') ?? textAt(values, QUEUES) ?? '*').replace(/\s/g, ''))
+    .map((pod) => (textAt(pod, 'queues') ?? release.text(SIDEKIQ.queues) ?? '*').replace(/\s/g, ''))
     .flatMap((queues) => (queues === '*' ? targetsOf(rules) : queues.split(',')));
   return {
     fed: targetsOf(reached),
@@ -45,14 +42,14 @@ export function queuesOf(values: unknown): Queues {
 }
 
 /** The queues that jobs go to and that no pod of the release takes from. */
-export function unconsumedQueues(values: unknown): string[] {
-  const { fed, consumed } = queuesOf(values);
+export function unconsumedQueues(release: Reader): string[] {
+  const { fed, consumed } = queuesOf(release);
   return fed.filter((queue) => !consumed.includes(queue));
 }
 
 /** Whether a part of the answer is in a Secret or a ConfigMap. */
-export const hidesQueues = (values: unknown): boolean =>
-  [ROUTING_RULES, PODS, QUEUES].some((path) => hasHiddenPart(JSON.stringify(getIn(values, path))));
+export const hidesQueues = (release: Reader): boolean =>
+  [ROUTING_RULES, SIDEKIQ.pods, SIDEKIQ.queues].some((key) => release.isFilledIn(key));
 
 export const lossWithout = (queues: readonly string[]): string =>
   queues.join() === MAIL ? 'no mail is sent' : 'their jobs never run';

@@ -1,12 +1,14 @@
-import type { Severity } from './diagnostics';
-import { hasExternalDefault, isAllExternal } from './gitaly-layout';
-import type { Report } from './report';
-import { getIn } from './json';
-import { isCacheManaged } from './redis-cache';
-import type { Tiers } from './tiers';
-import type { InstanceSpec } from './schema/instance';
-import { DEFAULT_PROVIDER, type StorageProvider } from './schema/object-storage';
-import { modeOf } from './settings';
+import { isAllExternal } from '../../chart/components/gitaly';
+import { REDIS } from '../../chart/keys/redis';
+import type { Severity } from '../../model/diagnostics';
+import { hasExternalDefault } from '../../model/gitaly';
+import { getIn } from '../../model/json';
+import { isCacheManaged } from '../../model/redis-cache';
+import type { Report } from '../../model/report';
+import type { InstanceSpec } from '../../model/schema/instance';
+import { DEFAULT_PROVIDER, type StorageProvider } from '../../model/schema/object-storage';
+import { modeOf } from '../../model/settings';
+import type { Tiers } from '../../model/tiers';
 
 /** Fields that take effect only under a condition. */
 interface Rule {
@@ -118,7 +120,7 @@ const RULES: readonly Rule[] = [
     fields: ['redis.cache'],
     applies: ({ redis }) => !redis?.custom,
     message: 'has no effect with redis.custom',
-    fix: 'Set global.redis.cache in helm.values instead.',
+    fix: `Set ${REDIS.cache.path} in helm.values instead.`,
   },
   {
     fields: under('redis.cache', 'resources image'),

@@ -1,13 +1,15 @@
-import type { Claim } from './claims';
-import type { Facts, ServerFacts } from './facts';
-import { isSecondary } from './geo';
-import { gitalyLayout } from './gitaly-layout';
-import { hasHiddenPart, isHidden } from './hidden';
-import type { Instance } from './instance';
-import { getIn } from './json';
-import { asCache } from './redis-cache';
-import { REGISTRY_DATABASE, registryDatabaseIn } from './registry-database';
-import { BUCKET_CLASSES } from './schema/object-storage';
+import { gitalyLayout, STORAGES } from '../chart/components/gitaly';
+import { REGISTRY, registryDatabaseIn } from '../chart/components/registry';
+import { GEO } from '../chart/keys/geo';
+import { Reader } from '../chart/reader';
+import type { Claim } from '../model/claims';
+import type { Facts, ServerFacts } from '../model/facts';
+import { isSecondary } from '../model/geo';
+import { hasHiddenPart, isHidden } from '../model/hidden';
+import type { Instance } from '../model/instance';
+import { getIn } from '../model/json';
+import { asCache } from '../model/redis-cache';
+import { BUCKET_CLASSES } from '../model/schema/object-storage';
 
 /** The domains, buckets and databases that an instance must have to itself. */
 export function dataClaims(instance: Instance, facts: Facts): Claim[] {
@@ -22,20 +24,20 @@ export function dataClaims(instance: Instance, facts: Facts): Claim[] {
 }
 
 /** A repository's path follows from its project's number, so two GitLabs on one storage overwrite each other's. */
-export const gitalyClaims = ({ spec }: Instance, facts: Facts, values: unknown): Claim[] =>
-  gitalyLayout(values)
+export const gitalyClaims = ({ spec }: Instance, facts: Facts, release: Reader): Claim[] =>
+  gitalyLayout(release)
     .external.filter(({ host }) => host !== '')
     .map(({ name, host, port }) => ({
       what: `the Gitaly storage ${name} at ${canonicalHost(host, facts)}:${port}`,
-      field: spec.gitaly.external ? 'gitaly.external' : 'helm.values.global.gitaly',
+      field: spec.gitaly.external ? 'gitaly.external' : STORAGES.field,
       fix: 'Give each its own server.',
     }));
 
 /** Each registry's garbage collection would take the other's layers for its own. */
-export function registryClaims({ spec }: Instance, facts: Facts, values: unknown): Claim[] {
-  const { host, port, name } = registryDatabaseIn(values) ?? {};
+export function registryClaims({ spec }: Instance, facts: Facts, release: Reader): Claim[] {
+  const { host, port, name } = registryDatabaseIn(release) ?? {};
   return serverClaims('PostgreSQL', { host, port, database: name }, facts, {
-    field: spec.registry?.database ? REGISTRY_DATABASE : `helm.values.${REGISTRY_DATABASE}`,
+    field: spec.registry?.database ? 'registry.database' : REGISTRY.database.field,
     fix: 'Give each registry a database of its own.',
   });
 }
@@ -132,7 +134,7 @@ function cacheClaims(instance: Instance, facts: Facts): Claim[] {
 }
 const trackingClaims = ({ spec }: Instance, facts: Facts): Claim[] =>
   serverClaims('PostgreSQL', facts.geo?.tracking ?? {}, facts, {
-    field: spec.geo?.trackingDatabase ? 'geo.trackingDatabase' : 'helm.values.global.geo.psql',
+    field: spec.geo?.trackingDatabase ? 'geo.trackingDatabase' : GEO.psql.field,
     fix: 'Give each Geo secondary a tracking database of its own.',
   });
 

@@ -3,9 +3,10 @@
 // A pattern is a dotted path, and covers all that lies below it. `*` stands for any part of one key, `**.` for any
 // number of keys, and `{a,b}` for either. A dot within a key is written `_`. An item of a list goes by its name,
 // or else by its position.
-import type { Facts } from './facts';
-import { qualified, sourceOf } from './images';
-import type { Path } from './json';
+import type { Facts } from '../model/facts';
+import { qualified, sourceOf } from '../model/images';
+import type { Path } from '../model/json';
+import { Reader } from './reader';
 
 /** A field's change as it is, which may hold a credential. In `path` an item of a list goes by its name. */
 export interface RawChange {
@@ -20,6 +21,8 @@ export interface RawChange {
 
 /** One thing that the baseline and the fleet say differently. Its path begins with `values`, or with a kind. */
 export interface Difference extends RawChange {
+  /** What reads the chart's keys on each side. For a difference in an object, it has no values. */
+  readonly releases: readonly [before: Reader, after: Reader];
   /** The kind and name of its object; none for a chart value. */
   readonly object?: string;
   /** All of the chart values, or the whole object, on each side. */

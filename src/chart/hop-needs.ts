@@ -1,7 +1,13 @@
-import { isOlder, runningVersion } from './backend-versions';
-import type { Facts } from './facts';
-import { getIn } from './json';
-import type { Settings } from './settings';
+import { isOlder, runningVersion } from '../model/backend-versions';
+import type { Facts } from '../model/facts';
+import type { Settings } from '../model/settings';
+import { KAS_IN_RAILS } from './components/kas';
+import { SHARED_SECRETS } from './components/shared-secrets';
+import { SPAMCHECK } from './components/spamcheck';
+import { NGINX } from './keys/bundled';
+import { CLICKHOUSE } from './keys/gitlab';
+import { GATEWAY_API } from './keys/routing';
+import { Reader } from './reader';
 
 /** Something that a GitLab release newly asks of whoever runs it. */
 export interface HopNeed {
@@ -13,7 +19,7 @@ export interface HopNeed {
   readonly action: string;
   readonly source: string;
   /** Absent where the fleet cannot tell, as with the clients of the API. */
-  readonly applies?: (facts: Facts, spec: Settings) => boolean;
+  readonly applies?: (facts: Facts, spec: Settings, written: Reader) => boolean;
   /** Ruby that meets the need or checks it, and what it then prints. */
   readonly script?: { readonly ruby: string; readonly prints: string };
   /** The upgrade plan has steps of its own for it. */
@@ -25,7 +31,6 @@ export const gitlabNotes = (major: number) =>
 const chartNotes = (major: number) => `https://docs.gitlab.com/charts/releases/${major}_0/`;
 const DEPRECATIONS = 'https://docs.gitlab.com/update/deprecations/';
 
-const valueOf = ({ helm }: Settings, path: string): unknown => getIn(helm.values, path);
 const bundles = (service: string) => (facts: Facts) => facts.bundled?.includes(service) ?? false;
 const hasOtherPostgres = ({ stores }: Facts) => !stores.postgres;
 
@@ -48,8 +53,8 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     action:
       'Add active_record_encryption_primary_key, _deterministic_key and _key_derivation_salt to the secrets.yml that you supply, and keep its other keys. Where the chart generates them, copy them to your source after the hop.',
     source: chartNotes(8),
-    applies: (_, spec) =>
-      spec.secrets.railsSecret !== undefined || valueOf(spec, 'shared-secrets.enabled') === false,
+    applies: (_, spec, written) =>
+      spec.secrets.railsSecret !== undefined || written.stated(SHARED_SECRETS.enabled) === false,
   },
   {
     id: 'postgres-16',
@@ -83,7 +88,8 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     need: 'the bundled nginx to read EndpointSlices',
     action: 'Add get, list and watch on endpointslices.discovery.k8s.io to the role that you made for it.',
     source: chartNotes(9),
-    applies: (facts, spec) => bundles('nginx')(facts) && valueOf(spec, 'nginx-ingress.rbac.create') === false,
+    applies: (facts, _spec, written) =>
+      bundles('nginx')(facts) && written.stated(NGINX.rbac.create) === false,
   },
   {
     id: 'cert-manager',
@@ -124,7 +130,7 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     need: 'the right to read dictionaries in ClickHouse',
     action: "Grant it to GitLab's user there, or a migration fails.",
     source: gitlabNotes(18),
-    applies: (_, spec) => valueOf(spec, 'global.clickhouse.enabled') === true,
+    applies: (_facts, _spec, written) => written.stated(CLICKHOUSE.enabled) === true,
   },
   {
     id: 'postgres-17',
@@ -151,7 +157,7 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     action:
       'Remove global.spamcheck and gitlab.spamcheck from helm.values, and run it yourself if you need it.',
     source: gitlabNotes(19),
-    applies: (_, spec) => valueOf(spec, 'global.spamcheck.enabled') === true,
+    applies: (_facts, _spec, written) => written.stated(SPAMCHECK.enabled) === true,
   },
   {
     id: 'password-grant',
@@ -190,7 +196,7 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     action:
       'Helm does not upgrade CRDs. Apply the CRDs of Envoy Gateway and the Gateway API for the new version first.',
     source: chartNotes(10),
-    applies: (_, spec) => valueOf(spec, 'global.gatewayApi.installEnvoy') === true,
+    applies: (_facts, _spec, written) => written.stated(GATEWAY_API.installEnvoy) === true,
   },
   {
     id: 'agent-grpc',
@@ -199,11 +205,11 @@ export const COMMON_NEEDS: readonly HopNeed[] = [
     action:
       'Agents are now told to speak gRPC. If a proxy on the way cannot pass it, set global.appConfig.gitlab_kas.externalUrl to wss:// and the KAS domain.',
     source: gitlabNotes(19),
-    applies: (facts, spec) =>
+    applies: (facts, spec, written) =>
       facts.domains.kas !== undefined &&
-      !valueOf(spec, 'global.appConfig.gitlab_kas.externalUrl') &&
+      !written.stated(KAS_IN_RAILS.externalUrl) &&
       (spec.ingress.enabled
         ? Boolean(spec.ingress.className?.includes('nginx')) || bundles('nginx')(facts)
-        : valueOf(spec, 'global.gatewayApi.installEnvoy') === true),
+        : written.stated(GATEWAY_API.installEnvoy) === true),
   },
 ];
