@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { quote } from 'shlex';
+import { amount } from '../../../src/model/quantity';
 import { RAILS } from '../../conformance/gitlab-data';
 import { programs } from '../../conformance/postgres-server';
 import { run, tempFolder, writeFiles } from '../../support/folder';
@@ -48,7 +49,7 @@ function runContainer(cluster, pod, volumes, { command, args = [], env = [], vol
       const [source, target] = [join(volumes, name, subPath ?? ''), `.${mountPath}`].map(quote);
       const claim = pod.volumes.find((volume) => volume.name === name).ephemeral?.volumeClaimTemplate;
       if (claim)
-        return `mkdir -p ${target}; mount -t tmpfs -o size=${bytes(claim.spec.resources.requests.storage)} none ${target}`;
+        return `mkdir -p ${target}; mount -t tmpfs -o size=${amount(claim.spec.resources.requests.storage)} none ${target}`;
       if (!subPath) return `mkdir -p ${target}; mount --bind ${source} ${target}`;
       return `[ ! -f ${source} ] || install -D ${source} ${target}`;
     });
