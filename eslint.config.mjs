@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
+import { noChartPath } from './tools/chart-path-rule.mjs';
 import { allowedImports } from './tools/import-rule.mjs';
 
 const PURE = ['node:path', 'node:util', 'semver', 'shlex', 'yaml', 'zod'];
@@ -93,7 +94,13 @@ export default tseslint.config(
     files: ['*.js', 'bench/*.js', 'test/**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { __filename: 'readonly' } },
   },
-  { plugins: { layout: { rules: { imports: allowedImports } } } },
+  { plugins: { layout: { rules: { imports: allowedImports, 'chart-paths': noChartPath } } } },
+  {
+    files: ['src/**/*.ts', 'constructs/**/*.ts'],
+    // The schema's descriptions name chart values in prose, and the model cannot import their keys.
+    ignores: ['src/chart/**', 'src/model/schema/**', 'constructs/props.generated.ts', 'src/review/guard/**'],
+    rules: { 'layout/chart-paths': 'error' },
+  },
   ...Object.entries(IMPORTS).map(([folder, allowed]) => ({
     files: [`${folder}/**/*.ts`],
     rules: { 'layout/imports': ['error', allowed] },

@@ -1,5 +1,5 @@
 import { lt } from 'semver';
-import { toolbox } from '../chart/components/toolbox';
+import { toolbox, TOOLBOX } from '../chart/components/toolbox';
 import { LIST_UNFINISHED, type Unfinished, unfinishedIn } from '../plans/migrations';
 import { count, listOf } from '../review/wording';
 import { NoAnswer } from './kubectl';
@@ -18,7 +18,7 @@ const listingTask = (chart: string): string =>
 export async function checkMigrations({ subject, snapshot, kubectl }: View): Promise<Checked<Unfinished>> {
   const part = 'migrations';
   if (!subject.hasToolbox) {
-    const message = 'they are read in the toolbox, and gitlab.toolbox.enabled is false';
+    const message = `they are read in the toolbox, and ${TOOLBOX.enabled.path} is false`;
     return { problems: [{ state: 'unknown', part, message, isLasting: true }] };
   }
   const inToolbox = (...command: string[]) => [...subject.toolbox().slice(1), ...command];

@@ -1,7 +1,8 @@
+import { CUSTOM_CAS } from '../chart/keys/gitlab';
+import type { ValueRule } from '../chart/value-rules';
 import type { Diagnostic } from '../model/diagnostics';
 import type { ValuesReference } from '../model/schema/overrides';
 import { when } from '../model/steps/plan';
-import type { ValueRule } from '../chart/value-rules';
 import { type Moved, VALUES_FILE } from './credentials';
 
 /** Something to know about an import. After an error the instance cannot be merged as it is. */
@@ -77,7 +78,7 @@ export const NOTES = {
   ownAuthority: (secret: string | undefined) =>
     when<Note>(secret, {
       severity: 'note',
-      text: `The pods trusted the chart's self-signed CA unasked, so global.certificates.customCAs now names ${secret ?? ''}. Remove that when the chart no longer signs your certificate.`,
+      text: `The pods trusted the chart's self-signed CA unasked, so ${CUSTOM_CAS.path} now names ${secret ?? ''}. Remove that when the chart no longer signs your certificate.`,
     }),
 
   noBackup: (takesNone: boolean) =>

@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, parseDocument, type YAMLMap } from 'yaml';
+import { INGRESS } from '../chart/keys/routing';
 import { getIn, keysOf } from '../model/json';
 import { instanceSpec } from '../model/schema/instance';
 import { toYaml } from '../render/output/yaml';
@@ -19,7 +20,7 @@ const COMMENTS: Readonly<Record<string, string>> = {
   ...Object.fromEntries(
     CERTIFICATE_SWITCHES.map((path) => [
       `spec.helm.values.${path}`,
-      'Helm 4.2 would not take this from global.ingress.',
+      `Helm 4.2 would not take this from ${INGRESS.path}.`,
     ]),
   ),
   'spec.patches': "Helm's record of the release stays in the namespace where it is.",

@@ -1,6 +1,6 @@
 import type { Component } from '../component';
 import { keysAt, listed } from '../key';
-import { geoRole } from '../keys/geo';
+import { GEO, geoRole } from '../keys/geo';
 import { EDITION } from '../keys/gitlab';
 import type { Reader } from '../reader';
 import { image, nothingToConfigure, podKeys, railsPeers, subchart, when } from './common';
@@ -9,7 +9,12 @@ const LOG_CURSOR = keysAt('gitlab.geo-logcursor', { ...podKeys('geo-logcursor'),
 const IMAGE = keysAt('global.enterpriseImages.geo-logcursor', image('gitlab-geo-logcursor')).repository;
 
 const common = subchart(LOG_CURSOR);
-const isOn = (release: Reader) => release.isOn(LOG_CURSOR.enabled) && geoRole(release) === 'secondary';
+
+/** Where only the cluster knows the role, it must be placed and let through as on a secondary. */
+const isOn = (release: Reader) =>
+  release.isOn(LOG_CURSOR.enabled) &&
+  release.isOn(GEO.enabled) &&
+  (geoRole(release) === 'secondary' || release.mayBeHidden(GEO.role));
 
 export const geoLogCursor: Component = {
   ...common,

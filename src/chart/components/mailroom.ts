@@ -14,8 +14,11 @@ export const mailroom: Component = {
   title: 'Mailroom',
   duties: [],
   globals: [],
-  // Service Desk alone does not start it.
-  isOn: (release) => release.isOn(MAILROOM.enabled) && release.isOn(INCOMING_EMAIL.enabled),
+  // Service Desk alone does not start it, but is a sign that values in the cluster do.
+  isOn: (release) =>
+    release.isOn(MAILROOM.enabled) &&
+    (release.isOn(INCOMING_EMAIL.enabled) ||
+      (release.isOn(SERVICE_DESK_EMAIL.enabled) && release.mayBeHidden(INCOMING_EMAIL.enabled))),
   fields: {},
   configure: nothingToConfigure,
   identityLabels: () => undefined,

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { render } from '../../render/render';
+import { POSTGRES } from '../../chart/keys/postgres';
 import { formatPlace } from '../../model/diagnostics';
 import { explainFields, explainValues, type Explanation, type Origin } from '../../model/explain';
-import { type Instance } from '../../model/instance';
+import type { Instance } from '../../model/instance';
 import { formatPath } from '../../model/json';
 import { nearest } from '../../model/suggest';
+import { render } from '../../render/render';
 import { findMember, formatOption, INSTANCE_HELP, openFleet, UsageError } from '../context';
 import { print, printJson } from '../print';
 
@@ -17,7 +18,7 @@ export function register(program: Command): void {
     .addOption(formatOption())
     .addHelpText(
       'after',
-      '\nExamples:\n  gitlab-fleet explain acme postgres.nodes\n  gitlab-fleet explain acme global.psql',
+      `\nExamples:\n  gitlab-fleet explain acme postgres.nodes\n  gitlab-fleet explain acme ${POSTGRES.path}`,
     )
     .action((wanted: string, path: string | undefined, { format }: { format: string }, command: Command) => {
       const { instance } = findMember(openFleet(command), wanted);

@@ -1,6 +1,6 @@
 import { destinationsOf, serverIn } from '../../backends';
 import { BUNDLED_SERVICES, switchedOnIn } from '../../chart/bundled';
-import { RUNNER } from '../../chart/components/runner';
+import type { Component } from '../../chart/component';
 import { Reader } from '../../chart/reader';
 import { installsOperators } from '../../model/clusters';
 import type { Draft } from '../../model/draft';
@@ -21,16 +21,20 @@ const PEER_LISTS = [
 const OWN_POLICY = 'Allow its traffic with a NetworkPolicy under objects.';
 
 /** Reports peers that make no sense, and whatever the policies would cut off or can only guess. */
-export function checkPolicies(draft: Draft, release: Reader, resources: readonly Resource[]): void {
+export function checkPolicies(
+  draft: Draft,
+  release: Reader,
+  resources: readonly Resource[],
+  known: readonly Component[],
+): void {
   checkPeers(draft);
   checkOperators(draft, resources);
   // A policy of the user's own may be the answer to the rest.
   const objects = Object.values(draft.instance.spec.objects ?? {});
   if (objects.some((object) => getIn(object, 'manifest.kind') === 'NetworkPolicy')) return;
   checkServers(draft);
-  // We do not know the connections of a bundled service, but for a runner that the field sets up.
   const unknown = BUNDLED_SERVICES.filter(
-    ({ subchart }) => subchart !== RUNNER.path || !draft.instance.spec.runner,
+    ({ subchart }) => !known.some(({ values }) => values.path === subchart),
   );
   for (const { path } of switchedOnIn(release, unknown))
     draft.report('warning', 'networkPolicy.enabled', `cuts off the pods that ${path} brings`, OWN_POLICY);

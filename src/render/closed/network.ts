@@ -33,7 +33,8 @@ const ENVOY_PORT_SHIFT = 10_000;
 
 /** Every connection that an instance's pods take or open, but for DNS. It reads the objects as they are patched. */
 export class Network {
-  private readonly running: readonly Component[];
+  /** Those that run, and whose connections we know. */
+  readonly components: readonly Component[];
   private readonly settings;
 
   constructor(
@@ -42,7 +43,7 @@ export class Network {
     private readonly resources: readonly Resource[],
   ) {
     // Of a runner from `helm.values` we do not know what it connects to.
-    this.running = componentsOn(release).filter(
+    this.components = componentsOn(release).filter(
       (component) => component !== runner || draft.instance.spec.runner,
     );
     this.settings = draft.instance.spec.networkPolicy ?? {};
@@ -51,8 +52,12 @@ export class Network {
   links(): Link[] {
     const { release } = this;
     const { name, spec } = this.draft.instance;
+    const ofRelease = { name: `${name}.release`, labels: { release: release.name } };
+    const unlabelled = this.components
+      .flatMap((component) => this.podsOf(component))
+      .filter(({ labels }) => labels.release === undefined);
     return [
-      ...this.running.flatMap((component) => this.toComponent(component)),
+      ...this.components.flatMap((component) => this.toComponent(component)),
       ...this.clientsOf('ownDomain').flatMap((pods) => this.ofCi(pods)),
       ...this.toApiServer(this.clientsOf('apiServer')),
       ...this.resources.flatMap((resource) => this.ofBackend(resource)),
@@ -67,7 +72,7 @@ export class Network {
       ...this.toServers(this.clientsOf('registryDatabase'), registryServer(release)),
       ...this.overHttp(this.clientsOf('geoSites'), [GEO_PEERS]),
       ...this.toProxy(this.clientsOf('proxy')),
-      ...this.toListed({ name: `${name}.release`, labels: { release: release.name } }),
+      ...[ofRelease, ...unlabelled].flatMap((pods) => this.toListed(pods)),
       ...this.ofNeighbours(),
     ];
   }
@@ -82,7 +87,7 @@ export class Network {
   private clientsOf(peer: Peer): Pods[] {
     const isShared = peer === 'postgres' && registryDatabaseIn(this.release)?.isOnMainServer;
     const wanted: Peer[] = isShared ? [peer, 'registryDatabase'] : [peer];
-    return this.running
+    return this.components
       .filter((component) => component.peers(this.release).some((each) => wanted.includes(each)))
       .flatMap((component) => this.podsOf(component));
   }

@@ -119,8 +119,9 @@ export function networkPolicies(draft: Draft, release: Release, resources: reado
   const { name, spec } = draft.instance;
   if (!spec.networkPolicy?.enabled) return [];
   const reader = new Reader(release);
-  checkPolicies(draft, reader, resources);
+
   const network = new Network(draft, reader, resources);
+  checkPolicies(draft, reader, resources, network.components);
   const links = network.links();
   const selected = distinct(links.flatMap(({ from, to }) => [from, to].filter(isPods)));
   const policies = [
