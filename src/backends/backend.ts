@@ -18,12 +18,23 @@ import type { Buckets } from './bucket-access';
 export interface Backend<Run extends Managed | undefined = Managed | undefined> {
   /** Whether an instance asks for it. Of a role's backends, the first in the registry that says so is taken. */
   serves(spec: Settings): boolean;
+  readonly honours: Honours;
   /** Adds its objects, each with its readiness and facts, its Secrets, and the values by which GitLab reaches it. */
   readonly build: (draft: Draft, buckets: Buckets) => void;
   /** The servers that GitLab connects to for it and that no operator of ours runs, for policies and the proxy. */
   destinations(spec: Settings): Destination[];
   /** `undefined` for a server that somebody else runs. */
   readonly managed: Run;
+}
+
+/** What tells a backend from the others of its role, in an instance's fields. */
+export interface Honours {
+  /** The fields of its role that take effect with it, less those that do with every backend. */
+  readonly fields: readonly string[];
+  /** What a message calls the backend. For object storage, its `provider`. */
+  readonly name: string;
+  /** How to choose it, as in `Set postgres.managed to false`. */
+  readonly choose: string;
 }
 
 /** What there is to a backend that an operator runs in the instance's namespace. */
@@ -43,7 +54,7 @@ export interface Managed {
   /** For `plan adopt`: the steps that compare a running one with ours, where a difference would lose data. */
   compare(store: Manifest, facts: StoreFacts): Step[];
   /** For `plan remove`: selects the volume claims and Secrets that stay when the object of this name is deleted. */
-  leftovers(name: string): string;
+  retainedSelector(name: string): string;
 }
 
 /** `build` names each image at its source, and synthesis moves it. `object` is any of the backend's `kinds`. */

@@ -6,7 +6,7 @@ import { getIn } from '../model/json';
 import { asCache } from '../model/redis-cache';
 import { groupOf, type Manifest, type Resource } from '../model/resource';
 import type { Settings } from '../model/settings';
-import type { Managed } from './backend';
+import type { Backend, Managed } from './backend';
 import { REGISTRY } from './registry';
 import type { Role, Roles, SearchAccess } from './roles';
 
@@ -76,3 +76,16 @@ export function serverIn({
 }
 
 export const STORAGE = REGISTRY.objectStorage;
+
+/** The fields of a role that its backend does not honour, each with the backends that would. External ones come first. */
+export function unhonouredFields(role: Role, spec: Settings): { field: string; honouredBy: Backend[] }[] {
+  const all: readonly Backend[] = REGISTRY[role];
+  const own = backendOf(role, spec).honours.fields;
+  const externalFirst = [...all.filter(({ managed }) => !managed), ...all.filter(({ managed }) => managed)];
+  return [...new Set(all.flatMap(({ honours }) => honours.fields))]
+    .filter((field) => !own.includes(field))
+    .map((field) => ({
+      field: `${role}.${field}`,
+      honouredBy: externalFirst.filter(({ honours }) => honours.fields.includes(field)),
+    }));
+}

@@ -8,9 +8,9 @@ import { Reader } from './reader';
 
 export interface Bucket {
   readonly name: Key;
-  /** The switch that puts it to use. None for the scratch bucket, which holds nothing. */
+  /** The switch that puts the bucket to use. None for the scratch bucket, which holds nothing. */
   readonly usedIf: Key | undefined;
-  /** What `backup-utility` calls it. None for one that backups leave out. */
+  /** What `backup-utility` calls the bucket. None for a bucket that backups leave out. */
   readonly inBackups: string | undefined;
 }
 

@@ -22,7 +22,7 @@ export interface HopNeed {
   readonly applies?: (facts: Facts, spec: Settings, written: Reader) => boolean;
   /** Ruby that meets the need or checks it, and what it then prints. */
   readonly script?: { readonly ruby: string; readonly prints: string };
-  /** The upgrade plan has steps of its own for it. */
+  /** The upgrade plan has steps of its own for this need. */
   readonly hasOwnSteps?: true;
 }
 

@@ -12,7 +12,7 @@ import { Reader } from './reader';
 export const secretName = ({ renamedBy, suffix }: GeneratedSecret, release: Reader): string =>
   release.text(renamedBy) ?? `${release.name}-${suffix}`;
 
-/** The two that GitLab's own backups leave out come first. */
+/** The two Secrets that GitLab's own backups leave out come first. */
 export const generatedSecrets = (release: Reader): GeneratedSecret[] => [
   ...new Set([
     RAILS_KEYS,

@@ -8,9 +8,9 @@ import { Reader } from './reader';
 export interface SideDatabase {
   readonly title: string;
   readonly loss: string;
-  /** The value that turns it on. */
+  /** The key that turns the database on. */
   readonly on: Key;
-  /** How to have it backed up. */
+  /** How to have the database backed up. */
   readonly remedy: string;
 }
 
@@ -34,7 +34,7 @@ const SIDE_DATABASES = [
 const OWN_LOGIN =
   "Use the field registry.database. The toolbox then gets the registry's own login, except in the cases listed in node_modules/gitlab-fleet/docs/registry-database.md.";
 
-/** Those that a release uses, and that its backups leave out or its restores cannot put back. */
+/** The side databases that a release uses, and that its backups leave out or its restores cannot put back. */
 export function databasesInNoBackup(release: Reader): SideDatabase[] {
   return SIDE_DATABASES.flatMap(({ isUsed, login, ...database }) => {
     const isAble = release.has(login);

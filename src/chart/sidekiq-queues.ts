@@ -7,11 +7,11 @@ const MAIL = 'mailers';
 export const USUAL_QUEUES = ['default', MAIL];
 
 export interface Queues {
-  /** Those that jobs go to. */
+  /** The queues that jobs go to. */
   readonly fed: readonly string[];
-  /** Those that the pods name, with `*` spelled out. */
+  /** The queues that the pods name, with `*` spelled out. */
   readonly listed: readonly string[];
-  /** Those that the pods take jobs from. */
+  /** The queues that the pods take jobs from. */
   readonly consumed: readonly string[];
   /** Some jobs match no rule with a queue, and so go to one that is named after their worker. */
   readonly hasStrays: boolean;

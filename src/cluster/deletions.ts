@@ -45,7 +45,7 @@ export function checkClaims(view: View): Checked<never> {
   const { subject, snapshot } = view;
   const selectors = [
     subject.selector(),
-    ...subject.allManaged.map(({ backend, store }) => backend.leftovers(store.metadata.name)),
+    ...subject.allManaged.map(({ backend, store }) => backend.retainedSelector(store.metadata.name)),
   ].map(parseSelector);
   const problems = snapshot
     .list(claimsBeside(subject))

@@ -4,7 +4,7 @@ import type { InstanceSpec } from './schema/instance';
 export const hasExternalDefault = ({ gitaly }: InstanceSpec): boolean =>
   gitaly?.external?.some(({ name }) => name === 'default') ?? false;
 
-/** Those of the facts' storages that are on servers of the user's, each as `name (at host)`. */
+/** The storages that are on servers of the user's, each as `name (at host)`. */
 export const externalStorages = ({ gitaly }: Pick<ReleaseFacts, 'gitaly'>): string[] =>
   gitaly.storages.filter((storage) => storage.includes(' (at '));
 

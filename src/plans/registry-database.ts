@@ -129,7 +129,7 @@ export const registryInRestore = (subject: Subject): string | undefined =>
   registryInBackup(subject) &&
   `It replaces the registry's database too, unless it says "Source backup for the database registry doesn't exist". Then the tags no longer fit the bucket, so load a dump of that time before the registry starts.`;
 
-/** One on GitLab's own server is upgraded with it. */
+/** A database on GitLab's own server is upgraded with it. */
 export function upgradeRegistryServer(subject: Subject, major: number): Step[] {
   const database = databaseOf(subject);
   if (!database || database.isOnMainServer) return [];

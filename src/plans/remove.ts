@@ -117,7 +117,9 @@ function deleteInCluster(subject: Subject): Step {
   // A Secret of the user's may serve a neighbour too.
   const objects = objectsIn(subject, layers).filter(({ kind }) => kind !== 'Secret');
   const generated = rendered.secrets.filter(({ madeBy }) => madeBy !== 'user').map(({ name }) => name);
-  const leftovers = subject.allManaged.map(({ backend, store }) => backend.leftovers(store.metadata.name));
+  const leftovers = subject.allManaged.map(({ backend, store }) =>
+    backend.retainedSelector(store.metadata.name),
+  );
   return {
     title: "Delete the backends, the volumes and the instance's Secrets",
     note: `The ${runsGitaly(facts) ? 'repositories in the cluster and the ' : ''}Rails keys go too. There is no way back but the backup and the saved keys.`,

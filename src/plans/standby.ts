@@ -1,7 +1,7 @@
 // What the restore plan does otherwise on a standby. Nothing here is run against the source's cluster.
 import { type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
-import { sharesStore } from '../render/ties/common';
+import { sharesStore } from '../render/replicas/common';
 import type { Subject } from './subject';
 
 const BUCKET = 'BACKUP_BUCKET_NAME';

@@ -16,8 +16,8 @@ import { Tree } from './output/tree';
 import { render } from './render';
 import { targetOf } from './sync';
 import { stamped } from './sync/target';
-import { tie } from './ties';
-import type { Member } from './ties/common';
+import { linkReplicas } from './replicas';
+import type { Member } from './replicas/common';
 
 export type { Member };
 
@@ -63,7 +63,7 @@ export function build(
   });
   // An instance that did not resolve has an error of its own, and what names it gets no second one.
   if (!inputs.isPartial && reports.size === catalog.instances.length) {
-    tie(reports);
+    linkReplicas(reports);
     for (const [{ instance, facts, primary }, report] of reports)
       if (isSecondary(facts) && !facts.retired)
         claims.add({ instance, report }, domainClaims(facts, primary?.facts));

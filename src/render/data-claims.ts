@@ -14,7 +14,7 @@ import { BUCKET_CLASSES } from '../model/schema/object-storage';
 /** The domains, buckets and databases that an instance must have to itself. */
 export function dataClaims(instance: Instance, facts: Facts): Claim[] {
   return [
-    // A Geo secondary's depend on its primary's, so they wait until that is known.
+    // A Geo secondary's domains depend on its primary's, so their claims wait until the primary is known.
     ...(isSecondary(facts) ? trackingClaims(instance, facts) : domainClaims(facts)),
     ...bucketClaims(instance, facts),
     ...databaseClaims(instance, facts, 'postgres'),

@@ -1,6 +1,6 @@
 import type { Claim } from '../model/claims';
 import { jobsNamespaceOf } from '../model/instance';
-import { operatorClaims } from './operators/closed';
+import { operatorClaims } from './operators/mirror-and-proxy';
 import { toYaml } from './output/yaml';
 import type { Rendered } from './render';
 import { runnerClaims } from './runner/claims';

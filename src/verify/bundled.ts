@@ -6,7 +6,7 @@ import type { Chart } from '../repo/charts/chart';
 import { deciderOf, type Finding, isWritten, placeOf } from './finding';
 import type { ChartObject } from './objects';
 
-/** One that someone switched on is a warning. One that our values failed to switch off is an error. */
+/** A bundled service that someone switched on is a warning. One that our values failed to switch off is an error. */
 export async function bundledFindings(
   rendered: Rendered,
   chart: Chart,

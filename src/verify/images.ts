@@ -8,7 +8,7 @@ import { isIn, locateIn } from '../model/images';
 import { textAt } from '../model/json';
 import type { Resource } from '../model/resource';
 import { installationsOf } from '../render/operators/catalog';
-import { isByOlm, settingsOfOperators } from '../render/operators/closed';
+import { isByOlm, settingsOfOperators } from '../render/operators/mirror-and-proxy';
 import type { Rendered } from '../render/render';
 import { STAND_IN } from '../review/guard/rendered/objects';
 import { listOf } from '../review/wording';

@@ -17,6 +17,7 @@ const step = (title: string, ...commands: string[]) => ({ title, commands, done:
 
 const heron: PostgresBackend = {
   serves: ({ postgres }) => postgres.image === HERON.postgres.image,
+  honours: { fields: [], name: 'Heron', choose: 'Change postgres.image' },
   build(draft) {
     const { version, storage } = draft.instance.spec.postgres;
     const name = draft.derivedName('heron', 40, 'postgres.managed');
@@ -111,7 +112,7 @@ const heron: PostgresBackend = {
     }),
     unreadiness: (live) => (textAt(live, 'status.perched') ? undefined : 'it is in the air'),
     compare: ({ metadata }) => [step('Compare the heron', `heronctl show ${metadata.name}`)],
-    leftovers: (name) => `heron.example/of=${name}`,
+    retainedSelector: (name) => `heron.example/of=${name}`,
     rotate: (_, secret) => [step('Tell the heron', `heronctl reload ${secret}`)],
     upgrade: {
       title: 'the moult',
@@ -143,6 +144,7 @@ const document: StorageDocument = {
 
 const larder: StorageBackend = {
   serves: ({ objectStorage }) => objectStorage?.endpoint === LARDER.objectStorage.endpoint,
+  honours: { fields: ['endpoint'], name: 'larder', choose: 'Change objectStorage.endpoint' },
   build(draft) {
     const { name: instance, spec } = draft.instance;
     const [name, field] = [`${instance}-larder`, 'objectStorage.credentialsSecret'];

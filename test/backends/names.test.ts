@@ -17,8 +17,8 @@ const NAMES = {
   azure: /(?<!gcs\|)azure|azcopy/i,
 };
 
-/** A vendor may be named where it is registered, and where the user's fields are defined, defaulted and checked. */
-const mayNameAny = (path) => /^(backends\/registry\.ts|model\/schema\/|model\/applicability\.ts)/.test(path);
+/** A vendor may be named where it is registered, and where the user's fields are defined. */
+const mayNameAny = (path) => /^(backends\/registry\.ts|model\/schema\/)/.test(path);
 
 const linesWith = (pattern, isSearched) =>
   SOURCES.filter(([path]) => isSearched(path)).flatMap(([path, text]) =>

@@ -14,6 +14,11 @@ import { ACCOUNT_KEY, ACCOUNT_NAME, DOMAIN, repositoryLogin } from './formats';
 /** Azure Blob Storage. A bucket is a container of one storage account. */
 export const azure: StorageBackend = {
   serves: ({ objectStorage }) => objectStorage?.provider === 'azure',
+  honours: {
+    fields: ['account', 'existing.backups'],
+    name: 'azure',
+    choose: 'Change objectStorage.provider',
+  },
   build,
   // An identity's token is exchanged at Entra ID, which is one more host.
   destinations: () => [{ host: undefined, ports: [443] }],

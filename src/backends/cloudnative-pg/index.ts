@@ -13,6 +13,11 @@ const APPLIED = ['clusters', 'databases', 'objectstores.barmancloud.cnpg.io', 'p
 /** PostgreSQL run by CloudNativePG. */
 export const cloudNativePg: PostgresBackend = {
   serves: ({ postgres }) => postgres.managed && postgres.operator === 'cloudnative-pg',
+  honours: {
+    fields: ['name', 'archive.protect', 'database', 'username'],
+    name: 'CloudNativePG',
+    choose: 'Set postgres.operator to cloudnative-pg',
+  },
   build,
   destinations: () => [],
   managed: {
@@ -30,7 +35,7 @@ export const cloudNativePg: PostgresBackend = {
     monitoring,
     unreadiness,
     compare,
-    leftovers: (name) => `${CLUSTER_LABEL}=${name}`,
+    retainedSelector: (name) => `${CLUSTER_LABEL}=${name}`,
     rotate,
     upgrade,
     restore,

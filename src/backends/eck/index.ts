@@ -8,6 +8,7 @@ import { CLUSTER_LABEL, flows, HTTP_PORT, images } from './network';
 /** Elasticsearch run by ECK. */
 export const eck: SearchBackend = {
   serves: () => true,
+  honours: { fields: [], name: 'ECK', choose: 'Set elasticsearch.managed to true' },
   build,
   destinations: () => [],
   managed: {
@@ -44,7 +45,7 @@ export const eck: SearchBackend = {
     }),
     unreadiness,
     compare: () => [],
-    leftovers: (name) => `${CLUSTER_LABEL}=${name}`,
+    retainedSelector: (name) => `${CLUSTER_LABEL}=${name}`,
     waitUntilReady: (store) => waitFor(store, '.status.phase', 'Ready'),
     access: (name, namespace) => ({
       url: `https://${name}-es-http.${namespace}.svc:${HTTP_PORT}`,

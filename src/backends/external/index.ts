@@ -5,6 +5,11 @@ import { postgresDestinations, redisDestinations } from './network';
 /** A PostgreSQL server that somebody else runs. */
 export const externalPostgres: PostgresBackend = {
   serves: () => true,
+  honours: {
+    fields: ['database', 'username'],
+    name: 'an external backend',
+    choose: 'Set postgres.managed to false',
+  },
   build: connectPostgres,
   destinations: postgresDestinations,
   managed: undefined,
@@ -13,6 +18,7 @@ export const externalPostgres: PostgresBackend = {
 /** A Redis server that somebody else runs. */
 export const externalRedis: RedisBackend = {
   serves: () => true,
+  honours: { fields: [], name: 'an external backend', choose: 'Set redis.managed to false' },
   build: connectRedis,
   buildCache: connectCache,
   destinations: redisDestinations,

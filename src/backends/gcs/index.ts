@@ -17,6 +17,7 @@ const KEY_FILE = 'login.json';
 /** Google Cloud Storage, through its own API. */
 export const gcs: StorageBackend = {
   serves: ({ objectStorage }) => objectStorage?.provider === 'gcs',
+  honours: { fields: ['project', 'existing.backups'], name: 'gcs', choose: 'Change objectStorage.provider' },
   build,
   destinations,
   managed: undefined,

@@ -12,6 +12,7 @@ const PLURALS = ['redis', 'redisreplications', 'redissentinels'];
 /** Redis run by the OT-Container-Kit operator. */
 export const opstreeRedis: RedisBackend = {
   serves: ({ redis }) => redis.managed,
+  honours: { fields: [], name: 'the Redis operator', choose: 'Set redis.managed to true' },
   build,
   buildCache,
   destinations: () => [],
@@ -43,7 +44,7 @@ export const opstreeRedis: RedisBackend = {
     monitoring,
     unreadiness: (live) => (textAt(live, 'status.masterNode') ? undefined : 'it has no master'),
     compare: () => [],
-    leftovers: (name) => `app=${name}`,
+    retainedSelector: (name) => `app=${name}`,
     rotate,
   },
 };

@@ -12,6 +12,7 @@ import { upgrade } from './upgrade';
 /** PostgreSQL run by the Percona operator. */
 export const percona: PostgresBackend = {
   serves: ({ postgres }) => postgres.managed,
+  honours: { fields: [], name: 'Percona', choose: 'Set postgres.operator to percona' },
   build,
   destinations: () => [],
   managed: {
@@ -29,7 +30,7 @@ export const percona: PostgresBackend = {
     monitoring,
     unreadiness,
     compare,
-    leftovers: (name) => `${LABEL}/cluster=${name}`,
+    retainedSelector: (name) => `${LABEL}/cluster=${name}`,
     rotate,
     upgrade,
     restore,

@@ -16,6 +16,11 @@ import { runnerCache } from './runner-cache';
 /** S3, or a clone of it. */
 export const s3: StorageBackend = {
   serves: () => true,
+  honours: {
+    fields: ['endpoint', 'pathStyle', 'existing.s3cmd', 'region'],
+    name: 's3',
+    choose: 'Change objectStorage.provider',
+  },
   build,
   destinations,
   managed: undefined,

@@ -58,7 +58,7 @@ export const imageKeys = (release: Reader): Key[] => [
 export const componentsOn = (release: Reader): Component[] =>
   COMPONENTS.filter((component) => component.isOn(release));
 
-/** Those that run in a release and have this duty. */
+/** The components that run in a release and have this duty. */
 export const onDuty = (duty: Duty, release: Reader): Component[] =>
   componentsOn(release).filter(({ duties }) => duties.includes(duty));
 

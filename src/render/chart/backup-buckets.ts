@@ -6,7 +6,7 @@ import { BUCKET_CLASSES } from '../../model/schema/object-storage';
 export interface BucketsInBackups {
   /** The parts whose feature is on, without which a backup is incomplete. */
   readonly used: readonly string[];
-  /** Those that are off and keep the chart's generic name, under which the toolbox may find a stranger's bucket. */
+  /** The parts that are off and keep the chart's generic name, under which the toolbox may find a stranger's bucket. */
   readonly foreign: readonly string[];
 }
 

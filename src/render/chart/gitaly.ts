@@ -44,7 +44,7 @@ export function checkGitaly(draft: Draft, final: FinalValues): void {
   if (layout.external.length > 0) checkExternal(draft, final, release);
 }
 
-/** The chart refuses these too, but only in the cluster. */
+/** The chart refuses such names too, but only in the cluster. */
 function checkNames({ report, instance }: Draft, final: FinalValues, layout: GitalyLayout): void {
   const names = storageNames(layout);
   const field = fieldBehind(final, STORAGES.internal.names, STORAGES.external);
@@ -60,7 +60,7 @@ function checkNames({ report, instance }: Draft, final: FinalValues, layout: Git
   }
 }
 
-/** From `helm.values` these only warn, because such a release may well be running. */
+/** From `helm.values` these checks only warn, because such a release may well be running. */
 function checkExternal(
   { report, instance: { spec, tiers } }: Draft,
   final: FinalValues,

@@ -20,7 +20,7 @@ const LOGIN = TOOLBOX.backups.registry.database;
 const SECRET = `${FIELD}.credentialsSecret`;
 const USED_BY = "the registry's database login";
 
-/** The backend has connected a managed one. What follows from the values holds however they were set. */
+/** The backend has connected a managed database. What follows from the values holds however they were set. */
 export function registryDatabase(draft: Draft): void {
   const { instance, values, secrets } = draft;
   const { registry, helm } = instance.spec;
@@ -35,7 +35,7 @@ export function registryDatabase(draft: Draft): void {
     secrets.push({ madeBy: 'user', name, keys: [key], usedBy: USED_BY, field, delivered: false });
   }
   const isOurs = release.has(LOGIN) && release.stated(LOGIN) === undefined && !release.isFilledIn(LOGIN);
-  // Ours would beat a login in a file of values.
+  // Our login would beat a login in a file of values.
   const mayBeInFile = !registry?.database && release.hasValuesFiles;
   if (!isOurs || mayBeInFile) return;
   if (!database.isInUse || !toolboxCanConnect(database, release)) return;

@@ -6,7 +6,7 @@ import type { Rendered } from '../render';
 import { targetOf } from '../sync';
 import { type ChartToInstall, stamped } from '../sync/target';
 import { type Installation, installationsOf, OPERATORS_NAMESPACE } from './catalog';
-import { closedValues } from './closed';
+import { closedValues } from './mirror-and-proxy';
 import { operatorGroup, subscribe } from './olm';
 
 /** Makes each cluster's operators as the first instance that needs them comes by. */

@@ -1,3 +1,6 @@
+import { backendOf, unhonouredFields } from '../../backends';
+import type { Backend } from '../../backends/backend';
+import type { Role } from '../../backends/roles';
 import { isAllExternal } from '../../chart/components/gitaly';
 import { REDIS } from '../../chart/keys/redis';
 import type { Severity } from '../../model/diagnostics';
@@ -6,8 +9,7 @@ import { getIn } from '../../model/json';
 import { isCacheManaged } from '../../model/redis-cache';
 import type { Report } from '../../model/report';
 import type { InstanceSpec } from '../../model/schema/instance';
-import { DEFAULT_PROVIDER, type StorageProvider } from '../../model/schema/object-storage';
-import { modeOf } from '../../model/settings';
+import { modeOf, type Settings } from '../../model/settings';
 import type { Tiers } from '../../model/tiers';
 
 /** Fields that take effect only under a condition. */
@@ -70,39 +72,42 @@ const onlyWithProvider = (field: string, provider: string): Rule => ({
   fix: `Set secrets.provider to ${provider}, or remove it.`,
 });
 
-const storageOf = ({ objectStorage }: InstanceSpec) => objectStorage?.provider ?? DEFAULT_PROVIDER;
+/** A bucket's server is found without it, so it does no harm where it is not honoured. */
+const REGION = 'objectStorage.region';
 
-const onlyWithStorage = (fields: string, ...providers: StorageProvider[]): Rule => ({
-  fields: under('objectStorage', fields),
-  applies: (spec) => providers.includes(storageOf(spec)),
-  message: `applies only to the provider ${providers.join(' or ')}`,
-  fix: 'Change objectStorage.provider, or remove it.',
-});
+/** The rules for the fields that only some of a role's backends honour, and the instance's does not. */
+const ofOtherBackends =
+  (role: Role, called = '') =>
+  (spec: Settings): Rule[] => {
+    const own: Backend = backendOf(role, spec);
+    return unhonouredFields(role, spec).map(({ field, honouredBy }): Rule => {
+      const names = honouredBy.map(({ honours }) => honours.name).join(' or ');
+      const [first] = honouredBy;
+      const why = own.managed && !first?.managed ? `, and this one is managed by ${own.honours.name}` : '';
+      return {
+        fields: [field],
+        applies: () => false,
+        message: `applies only to ${called}${names}${why}`,
+        fix: `${first?.honours.choose ?? ''}, or remove it.`,
+        severity: field === REGION ? 'warning' : 'error',
+      };
+    });
+  };
 
-const RULES: readonly Rule[] = [
+const RULES: readonly (Rule | ((spec: Settings) => Rule[]))[] = [
   ...backendRules(
     'postgres',
     'operator name archive topology nodes tuned pgbouncer storage resources image',
     'credentialsSecret passwordKey host port direct',
   ),
-  {
-    fields: under('postgres', 'name archive.protect'),
-    applies: ({ postgres }) => postgres?.operator === 'cloudnative-pg',
-    message: 'applies only to CloudNativePG',
-    fix: 'Set postgres.operator to cloudnative-pg, or remove it.',
-  },
+
   {
     fields: under('postgres', 'database username'),
     applies: ({ postgres }) => modeOf(postgres) !== 'custom',
     message: 'has no effect with postgres.custom',
     fix: 'Remove it, or set postgres.custom to false.',
   },
-  {
-    fields: under('postgres', 'database username'),
-    applies: ({ postgres }) => modeOf(postgres) === 'external' || postgres?.operator === 'cloudnative-pg',
-    message: 'applies only to an external backend or CloudNativePG, and this one is managed by Percona',
-    fix: 'Set postgres.managed to false, or remove it.',
-  },
+  ofOtherBackends('postgres'),
   {
     fields: under('postgres.archive', 'folder keepDays protect ca'),
     applies: ({ postgres }) => postgres?.archive?.enabled !== false,
@@ -115,6 +120,7 @@ const RULES: readonly Rule[] = [
     'topology nodes storage resources image',
     'credentialsSecret passwordKey host port database tls auth sentinel',
   ),
+  ofOtherBackends('redis'),
   ...eitherOr('redis.host', 'redis.sentinel'),
   {
     fields: ['redis.cache'],
@@ -172,12 +178,8 @@ const RULES: readonly Rule[] = [
     message: 'has no effect with objectStorage.custom',
     fix: 'Remove it, or set objectStorage.custom to false.',
   },
-  onlyWithStorage('endpoint pathStyle existing.s3cmd', 's3'),
-  // The other clouds find a bucket wherever it is.
-  { ...onlyWithStorage('region', 's3'), severity: 'warning' },
-  onlyWithStorage('project', 'gcs'),
-  onlyWithStorage('account', 'azure'),
-  onlyWithStorage('existing.backups', 'gcs', 'azure'),
+  ofOtherBackends('elasticsearch'),
+  ofOtherBackends('objectStorage', 'the provider '),
   ...eitherOr('objectStorage.credentialsSecret', 'objectStorage.identity'),
   // With an endpoint, Rails would ask that server to exchange its token.
   ...eitherOr('objectStorage.endpoint', 'objectStorage.identity'),
@@ -316,8 +318,9 @@ const RULES: readonly Rule[] = [
  * The written fields that the first unmet rule disqualifies. A shared default is passed over in silence; what
  * the instance says itself is reported.
  */
-export function inapplicableFields(spec: InstanceSpec, tiers: Tiers, report: Report): string[] {
-  for (const { fields, applies, message, fix, severity = 'error' } of RULES) {
+export function inapplicableFields(spec: Settings, tiers: Tiers, report: Report): string[] {
+  const rules = RULES.flatMap((rule) => (typeof rule === 'function' ? rule(spec) : rule));
+  for (const { fields, applies, message, fix, severity = 'error' } of rules) {
     const written = applies(spec, tiers) ? [] : fields.filter((field) => tiers.rank(field) > 0);
     for (const field of written) {
       const restatesDefault = [getIn(tiers.all[0]?.spec, field), ''].includes(getIn(spec, field));

@@ -132,9 +132,9 @@ function settle(
   const stated = written.merged();
   const builtIn = builtInTier(builtInDefaults(stated, name, chart, backupDefaults(stated, chart)));
   const tiers = new Tiers(written.all.with(0, builtIn));
-  const spec = tiers.merged();
+  const spec = tiers.merged() as Settings;
   const inapplicable = inapplicableFields(spec, tiers, reporter(tiers));
-  if (inapplicable.length === 0) return { tiers, spec: spec as Settings };
+  if (inapplicable.length === 0) return { tiers, spec };
   const remaining = inapplicable.reduce((rest, field) => rest.without(field), written);
   return settle(remaining, name, chart, reporter);
 }

@@ -5,7 +5,7 @@ import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
 import { jobsNamespaceOf } from '../../model/instance';
 import { cache } from './cache';
-import { proxying, pulling } from './closed';
+import { proxying, pulling } from './mirror-and-proxy';
 import { jobAccount, jobsResources, runnerAccount } from './jobs';
 import { home } from './openshift';
 import { secretFiles, type Share } from './share';

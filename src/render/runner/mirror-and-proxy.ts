@@ -3,7 +3,7 @@ import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
 import { proxyVariables } from '../../model/proxy';
 import { PULL_SECRET } from '../../model/secret-needs';
-import { directHosts } from '../closed/proxy';
+import { directHosts } from '../proxy';
 import { secretFiles, type Share } from './share';
 
 const REPOSITORY = 'gitlab-org/gitlab-runner';

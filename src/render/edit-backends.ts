@@ -1,8 +1,8 @@
-import { managerOfObject } from '../../backends';
-import type { Managed } from '../../backends/backend';
-import type { Draft } from '../../model/draft';
-import { toPath, withValue } from '../../model/json';
-import type { Manifest } from '../../model/resource';
+import { managerOfObject } from '../backends';
+import type { Managed } from '../backends/backend';
+import type { Draft } from '../model/draft';
+import { toPath, withValue } from '../model/json';
+import type { Manifest } from '../model/resource';
 
 type Edit = readonly [path: string, value: unknown];
 

@@ -4,7 +4,7 @@ import { locatorOf, pullSecretsOf } from '../../model/images';
 import { listAt, textAt } from '../../model/json';
 import { PULL_SECRET } from '../../model/secret-needs';
 import { keysFor } from '../chart/components';
-import { editBackends } from './backend-objects';
+import { editBackends } from '../edit-backends';
 import { mirrorChart } from './chart-images';
 
 /** Moves the images of the chart and of the backends. A Job of ours takes its image from the backend beside it. */

@@ -8,8 +8,8 @@ import type { Member } from './common';
 import { checkPair } from './geo';
 import { BACKUPS_FROM, checkStandby } from './standby';
 
-/** Ties the members to each other, and reports what does not fit between them. */
-export function tie(reports: ReadonlyMap<Member, Report>): void {
+/** Gives each replica its primary or source, and reports what does not fit between them. */
+export function linkReplicas(reports: ReadonlyMap<Member, Report>): void {
   const members = [...reports.keys()];
   const byId = new Map(members.map((member) => [member.instance.id, member]));
   const primaries = primariesAmong(members.map(({ facts }) => facts));

@@ -7,13 +7,13 @@ import type { Instance } from '../../model/instance';
 export interface Member {
   readonly instance: Instance;
   readonly facts: Facts;
-  /** Of a running Geo secondary, where the fleet has it. */
+  /** The primary of a running Geo secondary, where the fleet has it. */
   primary?: Member;
-  /** Those that replicate it. */
+  /** The Geo secondaries that replicate this instance. */
   secondaries?: readonly Member[];
   /** The instance whose backups it restores. */
   source?: Member;
-  /** Those that restore its backups. */
+  /** The standbys that restore this instance's backups. */
   standbys?: readonly Member[];
 }
 

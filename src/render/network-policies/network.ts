@@ -21,7 +21,7 @@ import {
   mailServers,
   registryServer,
   trackingServer,
-} from './outside';
+} from './outside-servers';
 
 const API_SERVER_PORTS = [443, 6443];
 const GEO_PEERS: Destination = { host: undefined, ports: [443] };
@@ -33,7 +33,7 @@ const ENVOY_PORT_SHIFT = 10_000;
 
 /** Every connection that an instance's pods take or open, but for DNS. It reads the objects as they are patched. */
 export class Network {
-  /** Those that run, and whose connections we know. */
+  /** The components that run, and whose connections we know. */
   readonly components: readonly Component[];
   private readonly settings;
 

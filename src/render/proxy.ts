@@ -1,12 +1,12 @@
-import { destinationsOf } from '../../backends';
-import { KAS } from '../../chart/components/kas';
-import { EXTRA_ENV } from '../../chart/keys/gitlab';
-import { Reader } from '../../chart/reader';
-import type { Draft } from '../../model/draft';
-import { listAt } from '../../model/json';
-import { asEnv, isProxied, proxyVariables } from '../../model/proxy';
-import { editBackends } from './backend-objects';
-import { externalGitaly } from './outside';
+import { destinationsOf } from '../backends';
+import { KAS } from '../chart/components/kas';
+import { EXTRA_ENV } from '../chart/keys/gitlab';
+import { Reader } from '../chart/reader';
+import type { Draft } from '../model/draft';
+import { listAt } from '../model/json';
+import { asEnv, isProxied, proxyVariables } from '../model/proxy';
+import { editBackends } from './edit-backends';
+import { externalGitaly } from './network-policies/outside-servers';
 
 /** Where clusters take their pods' addresses from. */
 const POD_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7'];

@@ -9,7 +9,7 @@ import { manifestOf, type Resource } from '../../model/resource';
 import type { Peer } from '../../model/schema/closed-network';
 import { ofJobs } from '../runner/jobs';
 import type { Release } from '../sync/target';
-import { checkPolicies } from './check-policies';
+import { checkPolicies } from './check';
 import { type End, isPods, type Link } from './links';
 import { Network } from './network';
 
@@ -114,7 +114,7 @@ function aroundJobs(draft: Draft, network: Network): Resource[] {
   ];
 }
 
-/** They are in the layer of the backends: before the chart's first hook, and for as long as a database runs. */
+/** The policies are in the layer of the backends: before the chart's first hook, and for as long as a database runs. */
 export function networkPolicies(draft: Draft, release: Release, resources: readonly Resource[]): Resource[] {
   const { name, spec } = draft.instance;
   if (!spec.networkPolicy?.enabled) return [];
