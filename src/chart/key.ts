@@ -78,7 +78,7 @@ export function keysAt<Declared extends Children | Declaration<object>>(
   declared: Declared,
   charts?: string,
 ): Keys<Declared> {
-  const { traits, below } = declared instanceof Declaration ? declared : plain.with(declared as Children);
+  const { traits, below } = declared instanceof Declaration ? declared : plain.with(declared);
   const key = new Key(path, { charts, ...traits });
   const members = Object.entries(below as Children).map(([name, child]) => [
     name,

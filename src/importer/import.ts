@@ -2,12 +2,12 @@ import { major, valid } from 'semver';
 import { CRON } from '../chart/components/toolbox';
 import { EDITION } from '../chart/keys/gitlab';
 import { HOSTS } from '../chart/keys/routing';
+import { NEVER_READ } from '../chart/value-rules';
 import { type Catalog, usable } from '../model/catalog';
 import { releaseKindOf } from '../model/clusters';
 import { type Diagnostic, Refusal } from '../model/diagnostics';
 import { formatPath, getIn, type JsonMap, leaves, merge, type Path, toPath, withValue } from '../model/json';
-import { CHART_GENERATIONS, type ChartGeneration, versionsOf } from '../model/versions';
-import { NEVER_READ } from '../chart/value-rules';
+import { CHART_GENERATIONS, versionsOf } from '../model/versions';
 import { deployerOf } from '../render/sync';
 import type { LiveRelease } from '../review/live-release';
 import { withoutCredentials } from './credentials';
@@ -32,13 +32,12 @@ export interface Imported {
   readonly keptDefaults: readonly Path[];
 }
 
-function generationOf({ chart }: LiveRelease): ChartGeneration {
+function checkChart({ chart }: LiveRelease): void {
   if (valid(chart) === null)
     throw new Refusal(
       'The export does not say exactly which chart runs. Add --chart-version, as "helm list -A" shows it.',
     );
-  const generation = CHART_GENERATIONS.find((known) => known === major(chart));
-  if (generation !== undefined) return generation;
+  if (CHART_GENERATIONS.some((known) => known === major(chart))) return;
   throw new Refusal(
     `Chart ${chart} is of a generation whose values we do not know. Only charts ${CHART_GENERATIONS.join(', ')} (GitLab 17 to 19) can be imported, so upgrade an older one where it is.`,
   );
@@ -115,7 +114,7 @@ function bestTrial(setting: Setting, wanted: Wanted, stated: JsonMap): Trial {
 
 /** The instance that takes over a running release in the fleet of `catalog`. */
 export function importRelease(original: LiveRelease, catalog: Catalog, placement: Placement = {}): Imported {
-  const generation = generationOf(original);
+  checkChart(original);
   checkComplete(original);
   const name = placement.name ?? original.name;
   const secret = `${name}-imported`;

@@ -18,8 +18,8 @@ const COMMENTS: Readonly<Record<string, string>> = {
     'The names of the volumes and the generated Secrets follow from it, so never change it.',
   'spec.helm.values': 'No field gives the same result as these.',
   ...Object.fromEntries(
-    CERTIFICATE_SWITCHES.map((path) => [
-      `spec.helm.values.${path}`,
+    CERTIFICATE_SWITCHES.map(({ field }) => [
+      `spec.${field}`,
       `Helm 4.2 would not take this from ${INGRESS.path}.`,
     ]),
   ),

@@ -1,6 +1,6 @@
 import { formatPlace } from './diagnostics';
 import type { Resolution } from './instance';
-import type { PathLike } from './json';
+import { type PathLike, toPath } from './json';
 
 /** Something that only one user in the fleet may have. */
 export interface Claim {
@@ -31,8 +31,10 @@ export class Claims {
     const reported = new Set<string>();
     for (const claim of claims) {
       const rival = this.take(owner, claim);
-      if (!rival || reported.has(String(claim.field))) continue;
-      reported.add(String(claim.field));
+      if (!rival) continue;
+      const field = String(toPath(claim.field));
+      if (reported.has(field)) continue;
+      reported.add(field);
       const { instance } = rival.owner;
       const where = formatPlace(instance.tiers.place(rival.field));
       const users =

@@ -37,8 +37,8 @@ export function backupPlan(subject: Subject): Plan {
 }
 
 /** For the notes of a plan that relies on a backup. */
-export const leftOutOfBackups = ({ facts, rendered }: Subject): string[] =>
-  databasesInNoBackup(rendered.reader).map(
+export const leftOutOfBackups = ({ reader }: Subject): string[] =>
+  databasesInNoBackup(reader).map(
     ({ title, loss, remedy }) =>
       `No backup holds ${title}, so a restore does not bring back ${loss}. ${remedy}`,
   );

@@ -356,3 +356,8 @@ describe('registry.redirect', () => {
     expect(synthOne({ registry: { redirect: true } }).warnings.join()).toContain('because registry is off');
   });
 });
+
+test("the toolbox is told the buckets' project on Google Cloud", () => {
+  const { gitlab } = planned(onCloud('gcskeys')).subject.rendered.release.values;
+  expect(gitlab.toolbox.backups.objectStorage.config.gcpProject).toBe('corp');
+});

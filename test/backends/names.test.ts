@@ -17,8 +17,9 @@ const NAMES = {
   azure: /(?<!gcs\|)azure|azcopy/i,
 };
 
-/** A vendor may be named where it is registered, and where the user's fields are defined. */
-const mayNameAny = (path) => /^(backends\/registry\.ts|model\/schema\/)/.test(path);
+/** A vendor may be named where it is registered, where the user's fields are defined, and in the chart's own default. */
+const mayNameAny = (path) =>
+  /^(backends\/registry\.ts|model\/schema\/|chart\/components\/toolbox\.ts)/.test(path);
 
 const linesWith = (pattern, isSearched) =>
   SOURCES.filter(([path]) => isSearched(path)).flatMap(([path, text]) =>

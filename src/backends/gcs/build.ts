@@ -1,3 +1,4 @@
+import { TOOLBOX } from '../../chart/components/toolbox';
 import type { Draft } from '../../model/draft';
 import type { BucketRule } from '../common/buckets';
 import { compositionOf } from '../common/composition';
@@ -33,5 +34,5 @@ export function build(draft: Draft): void {
         project,
       }),
   });
-  if (backups) values.copy(`${BACKUPS.value}.gcpProject`, PROJECT);
+  if (backups) values.copy(TOOLBOX.backups.objectStorage.config.gcpProject, PROJECT);
 }

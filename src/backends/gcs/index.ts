@@ -1,3 +1,4 @@
+import { TOOLBOX } from '../../chart/components/toolbox';
 import { textAt } from '../../model/json';
 import type { Repository } from '../bucket-access';
 import { compositionOf } from '../common/composition';
@@ -59,7 +60,7 @@ export const gcs: StorageBackend = {
   checkCredentials,
   fieldsIn: (values) => ({
     provider: 'gcs',
-    project: textAt(values, `${BACKUPS.value}.gcpProject`),
+    project: textAt(values, TOOLBOX.backups.objectStorage.config.gcpProject),
     existing: existingIn(values, BACKUPS),
   }),
   documents: {

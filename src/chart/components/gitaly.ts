@@ -64,7 +64,7 @@ export interface GitalyLayout {
 
 export function gitalyLayout(release: Reader): GitalyLayout {
   const at = (name: string, host: string, settings: unknown): ExternalStorage => {
-    const tls = getIn(settings, 'tlsEnabled') ?? release.isOn(STORAGES.tls.enabled);
+    const tls = Boolean(getIn(settings, 'tlsEnabled') ?? release.isOn(STORAGES.tls.enabled));
     return { name, host, port: textAt(settings, 'port') ?? (tls ? '8076' : '8075') };
   };
   const firstList = (...lists: unknown[]) =>

@@ -22,7 +22,7 @@ export const TOOLBOX = keysAt('gitlab.toolbox', {
   extraEnvFrom: plain,
   persistence: { enabled: listed(false), size: listed('10Gi'), storageClass: plain },
   backups: {
-    objectStorage: { backend: listed('s3'), config: secretReference('config') },
+    objectStorage: { backend: listed('s3'), config: { ...secretReference('config'), gcpProject: plain } },
     registry: plain.inCharts('>=9.11').with(sideLogin),
     openbao: plain.inCharts('>=10.2').with(sideLogin),
     cron: {

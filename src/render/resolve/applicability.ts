@@ -185,12 +185,10 @@ const RULES: readonly (Rule | ((spec: Settings) => Rule[]))[] = [
   ...eitherOr('objectStorage.endpoint', 'objectStorage.identity'),
   {
     fields: under('objectStorage', 'endpoint region pathStyle account'),
-    applies: ({ objectStorage: { existing } = {}, domains }) =>
-      !(
-        existing?.connection &&
-        (existing.s3cmd ?? existing.backups) &&
-        (existing.registry ?? !domains?.registry)
-      ),
+    applies({ objectStorage, domains }) {
+      const { connection, registry, ...ofToolbox } = objectStorage?.existing ?? {};
+      return !(connection && Object.keys(ofToolbox).length > 0 && (registry ?? !domains?.registry));
+    },
     message: 'has no effect, because every document is under objectStorage.existing',
     fix: 'Set it in those documents instead.',
     severity: 'warning',

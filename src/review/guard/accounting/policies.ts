@@ -51,6 +51,6 @@ export function withPoliciesInEffect(
   return revisions.flatMap((revision) => {
     if (revision.kind !== 'NetworkPolicy') return revision;
     const [before, after] = [revision.before, revision.after].map((policy) => inEffect(policy, idle));
-    return isDeepStrictEqual(before, after) ? [] : ({ ...revision, before, after } as Revision);
+    return isDeepStrictEqual(before, after) ? [] : { ...revision, before, after };
   });
 }
