@@ -98,7 +98,7 @@ export default tseslint.config(
   {
     files: ['src/**/*.ts', 'constructs/**/*.ts'],
     // The schema's descriptions name chart values in prose, and the model cannot import their keys.
-    ignores: ['src/chart/**', 'src/model/schema/**', 'constructs/props.generated.ts', 'src/review/guard/**'],
+    ignores: ['src/chart/**', 'src/model/schema/**', 'constructs/props.generated.ts'],
     rules: { 'layout/chart-paths': 'error' },
   },
   ...Object.entries(IMPORTS).map(([folder, allowed]) => ({

@@ -1,12 +1,12 @@
 import type { PodMonitorSpec } from '../../imports/monitoring.coreos.com';
-import type { Alert } from '../model/alert';
 import type { CostlyDefault } from '../chart/costly-default';
+import type { Entry, Scope } from '../chart/entries';
+import type { Alert } from '../model/alert';
 import type { Draft } from '../model/draft';
 import type { StoreFacts } from '../model/facts';
 import type { Destination, Flow } from '../model/flows';
 import type { Operator } from '../model/operator';
 import type { Manifest } from '../model/resource';
-import type { Entry } from '../chart/rulings';
 import type { Settings } from '../model/settings';
 import type { Step } from '../model/steps/plan';
 import type { Buckets } from './bucket-access';
@@ -83,6 +83,8 @@ export interface Kinds {
 export interface Changes {
   /** Each pattern begins with a kind. */
   readonly entries: readonly Entry[];
+  /** The fields from which the facts of its store are read, so that the rule on backends judges them. */
+  readonly recorded: readonly Scope[];
   /** Those of its defaults that a running server must not be given unasked. */
   readonly defaults: readonly CostlyDefault[];
   /** Finds the labels and annotations that the operator takes for an order, on any object. */

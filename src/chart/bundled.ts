@@ -1,5 +1,4 @@
 // The one list of what the chart can install beside GitLab's components.
-import { RUNNER } from './components/runner';
 import { Key, type Keys } from './key';
 import {
   BUNDLED_POSTGRES,
@@ -20,6 +19,7 @@ import {
 import { POSTGRES } from './keys/postgres';
 import { REDIS } from './keys/redis';
 import { GATEWAY_API } from './keys/routing';
+import { RUNNER } from './keys/runner';
 import { Reader } from './reader';
 
 export interface BundledService {

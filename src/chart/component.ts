@@ -1,4 +1,5 @@
 import type { Draft } from '../model/draft';
+import type { Entry } from './entries';
 import type { Key } from './key';
 import type { Reader } from './reader';
 
@@ -145,7 +146,10 @@ export interface Component {
   listeners(release: Reader): Listener[];
   peers(release: Reader): Peer[];
   readonly metrics: readonly Metrics[];
+  /** The guard reports a change of size or class, and that the component is turned off. */
   readonly volumes: readonly Volume[];
+  /** What changing its keys does, beyond what each key says of itself and what holds for all pods. */
+  readonly changes: readonly Entry[];
   /** Those that the hook generates for it in this release, which it does for some even when they are off. */
   secrets(release: Reader): GeneratedSecret[];
 }

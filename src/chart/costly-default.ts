@@ -1,4 +1,4 @@
-import type { Difference, Sides } from './rulings';
+import type { Difference, Sides } from './entries';
 
 /** What a default would do to a running instance. */
 export interface Cost {

@@ -1,5 +1,6 @@
 import { type Path, toPath } from '../model/json';
 import type { ChartGeneration } from '../model/versions';
+import type { Outcome, ValueTest } from './outcome';
 
 /** What a default may depend on. */
 export interface DefaultContext {
@@ -17,6 +18,13 @@ interface Traits {
   readonly implied?: Default;
   /** The chart versions that read the key, as a semver range. Unset, all do. */
   readonly charts?: string;
+  /**
+   * The guard takes the default for an unstated value, so to state it is no change. A finding's id then shows the
+   * default in place of "(unset)", so marking a further key changes ids that users may have accepted.
+   */
+  readonly isAssumed?: true;
+  /** What changing it does. The first whose test holds decides. */
+  readonly changes?: readonly { readonly outcome: Outcome; readonly when?: ValueTest }[];
 }
 
 /** One value of the chart. */
@@ -54,6 +62,15 @@ class Declaration<Below extends object> {
 
   inCharts(charts: string): Declaration<Below> {
     return new Declaration({ ...this.traits, charts }, this.below);
+  }
+
+  assumed(): Declaration<Below> {
+    return new Declaration({ ...this.traits, isAssumed: true }, this.below);
+  }
+
+  onChange(outcome: Outcome, when?: ValueTest): Declaration<Below> {
+    const changes = [...(this.traits.changes ?? []), { outcome, when }];
+    return new Declaration({ ...this.traits, changes }, this.below);
   }
 
   with<Given extends Children>(below: Given): Declaration<Given> {
@@ -95,3 +112,6 @@ export const keysFrom = (key: Key): Key[] => [
 
 /** A Secret and the key in it, as the chart names them everywhere. */
 export const secretReference = (key: string) => ({ secret: plain, key: implied(key) });
+
+/** A switch whose default the guard assumes. */
+export const toggle = (isOn: boolean) => listed(isOn).assumed();

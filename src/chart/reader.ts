@@ -142,6 +142,21 @@ export class Reader {
     });
   }
 
+  /** What the guard takes a key for where the release states nothing. */
+  assumed({ traits }: Key): unknown {
+    return traits.isAssumed && (traits.listed ?? traits.implied);
+  }
+
+  /** Whether a switch or a component is off beyond doubt. To Helm, a sub-chart whose switch is empty is on. */
+  isSurelyOff(part: Key | { isOn(release: Reader): boolean }): boolean {
+    const read: unknown[] = [];
+    const watched = Object.assign(Object.create(this) as Reader, {
+      stated: (key: Key) => read[read.push(this.stated(key)) - 1],
+    });
+    const isOn = 'path' in part ? watched.isOn(part) : part.isOn(watched);
+    return !isOn && !read.some((value) => isHidden(value) || value === null || value === '' || value === 0);
+  }
+
   private visible(key: Key): unknown {
     const value = this.value(key);
     return isHidden(value) ? this.byDefault(key) : value;

@@ -1,8 +1,8 @@
 // The chart's runner as its values describe it, whether a field wrote them or a person.
 import { listAt, textAt } from '../model/json';
-import { runner, RUNNER, RUNNER_TOKEN, TOKEN_KEY } from './components/runner';
+import { secretName } from './components/common';
+import { RUNNER, RUNNER_TOKEN, TOKEN_KEY } from './keys/runner';
 import { Reader } from './reader';
-import { secretName } from './secrets';
 
 export const DEFAULT_JOB_IMAGE = 'ubuntu:22.04';
 
@@ -34,7 +34,7 @@ export function jobsRunIn(release: Reader, own: string): string {
 
 /** Whoever may start pods in GitLab's namespace can mount its Secrets. The chart's own Role lets the runner read them. */
 export function reachesSecrets(release: Reader, own: string): boolean {
-  if (!runner.isOn(release)) return false;
+  if (!release.isOn(RUNNER.install)) return false;
   const hasRole = release.isOn(RUNNER.rbac.create);
   const roleIsIn = release.text(RUNNER.runners.jobNamespace) ?? release.text(RUNNER.namespace) ?? own;
   const isClusterWide = release.isOn(RUNNER.rbac.clusterWideAccess);

@@ -4,13 +4,11 @@ import type { ForeignSecret } from '../model/secret-needs';
 import { KEYS } from '.';
 import type { GeneratedSecret } from './component';
 import { COMPONENTS } from './components';
+import { secretName } from './components/common';
 import { ROOT_PASSWORD } from './components/migrations';
 import { RAILS_KEYS } from './components/shared-secrets';
 import { HOST_KEYS } from './components/shell';
 import { Reader } from './reader';
-
-export const secretName = ({ renamedBy, suffix }: GeneratedSecret, release: Reader): string =>
-  release.text(renamedBy) ?? `${release.name}-${suffix}`;
 
 /** The two Secrets that GitLab's own backups leave out come first. */
 export const generatedSecrets = (release: Reader): GeneratedSecret[] => [

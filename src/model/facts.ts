@@ -84,7 +84,7 @@ const release = z.object({
   /** The values that decide which volumes Gitaly has, and that come from the cluster. */
   hiddenGitaly: byName(text).optional(),
   backups: z.boolean(),
-  /** Absent where Geo is off, and in the first release's facts even where it is on. */
+  /** Absent where Geo is off. */
   geo: group({
     role: text,
     nodeName: maybe,
@@ -115,7 +115,7 @@ export const factsSchema = group({
   /** The operators that its objects need, those of them that the fleet installs, and those of these by OLM. */
   operators: group({ needed: texts, installed: texts, byOlm: texts.optional() }).optional(),
   sync: text,
-  /** The branch that the cluster syncs, or `HEAD` for the default one. The first release did not record it. */
+  /** The branch that the cluster syncs, or `HEAD` for the default one. */
   branch: maybe,
   releaseKind: text,
   /** The objects whose removal uninstalls the release, each as `Kind namespace/name`. */

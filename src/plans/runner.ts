@@ -1,4 +1,5 @@
-import { RUNNER, runner, runnerName, TOKEN_KEY } from '../chart/components/runner';
+import { runner, runnerName } from '../chart/components/runner';
+import { RUNNER, TOKEN_KEY } from '../chart/keys/runner';
 import { jobsRunIn, tokenSecretOf } from '../chart/runner-jobs';
 import { jobsNamespaceOf } from '../model/instance';
 import { getIn } from '../model/json';

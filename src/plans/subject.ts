@@ -1,11 +1,10 @@
 import { managerOf } from '../backends';
 import type { Component } from '../chart/component';
 import { mainObjectName } from '../chart/components';
+import { secretName } from '../chart/components/common';
 import { HOST_KEYS } from '../chart/components/shell';
-import { TOOLBOX } from '../chart/components/toolbox';
+import { toolbox, TOOLBOX } from '../chart/components/toolbox';
 import { Reader } from '../chart/reader';
-import { secretName } from '../chart/secrets';
-import { toolbox } from '../chart/components/toolbox';
 import { Refusal } from '../model/diagnostics';
 import type { Facts, StoreRole } from '../model/facts';
 import { isSecondary } from '../model/geo';
@@ -13,8 +12,8 @@ import type { Instance } from '../model/instance';
 import type { Manifest } from '../model/resource';
 import { kubectlIn } from '../model/steps/kubectl';
 import { sh } from '../model/steps/shell';
-import type { Member } from '../render/build';
 import { render, type Rendered } from '../render/render';
+import type { Member } from '../render/replicas/common';
 
 /** The instance that a plan is for, with the names that its commands need, read from its final objects. */
 export class Subject {

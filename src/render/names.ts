@@ -1,5 +1,6 @@
 import type { Component } from '../chart/component';
 import { mainObjectName } from '../chart/components';
+import { secretName } from '../chart/components/common';
 import { gitaly, STORAGES } from '../chart/components/gitaly';
 import { kas } from '../chart/components/kas';
 import { ROOT_PASSWORD } from '../chart/components/migrations';
@@ -13,7 +14,6 @@ import { OBJECT_STORE } from '../chart/keys/object-storage';
 import { POSTGRES } from '../chart/keys/postgres';
 import { REDIS } from '../chart/keys/redis';
 import { HOSTS } from '../chart/keys/routing';
-import { secretName } from '../chart/secrets';
 import type { Rendered } from './render';
 
 /** The Services of an instance. One is absent where its component is off, or runs elsewhere. */

@@ -1,6 +1,7 @@
 import { MANAGED } from '../backends';
-import { certaintyByForm, certaintyByKey, type Field, HIDDEN, mayBeCredential } from '../model/credentials';
-import type { RawChange } from '../chart/rulings';
+import type { RawChange } from '../chart/entries';
+import { certaintyByForm, certaintyByKey, type Field, mayBeCredential } from '../model/credentials';
+import { HIDDEN } from '../model/credentials/text';
 import { formatPath, getIn, isList, isMap, type JsonMap, keysOf, type Path, textAt } from '../model/json';
 import { parseOutput } from './guard/facts-file';
 
@@ -47,14 +48,17 @@ export function rawChanges(
   next: unknown,
   path: Path = [],
   parents: RawChange['parents'] = [],
-  loneAbove = Infinity,
+  oneSidedAbove = Infinity,
 ): RawChange[] {
   if (same(old, next)) return [];
-  const loneFrom = Math.min(loneAbove, old === undefined || next === undefined ? path.length : Infinity);
+  const oneSidedFrom = Math.min(
+    oneSidedAbove,
+    old === undefined || next === undefined ? path.length : Infinity,
+  );
   const [before, after] = [unwrapped(path, old), unwrapped(path, next)];
   const under = (segments: Iterable<string | number>, a: unknown, b: unknown) =>
     [...new Set(segments)].flatMap((key) =>
-      rawChanges(getIn(a, [key]), getIn(b, [key]), [...path, key], [a, b], loneFrom),
+      rawChanges(getIn(a, [key]), getIn(b, [key]), [...path, key], [a, b], oneSidedFrom),
     );
   const keys = [before, after].flatMap(keysOf);
   const both = (test: (value: unknown) => boolean) =>
@@ -75,7 +79,7 @@ export function rawChanges(
   }
   if (before !== undefined && after !== undefined && (nests || keys.length > 0))
     return [...rawChanges(before, undefined, path), ...rawChanges(undefined, after, path)];
-  return [{ path, before, after, loneFrom, parents }];
+  return [{ path, before, after, oneSidedFrom, parents }];
 }
 
 /** The change as it may be shown. */

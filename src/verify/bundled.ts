@@ -1,10 +1,10 @@
 import { BUNDLED_SERVICES } from '../chart/bundled';
-import { RUNNER } from '../chart/components/runner';
+import { RUNNER } from '../chart/keys/runner';
 import { formatPath } from '../model/json';
 import type { Rendered } from '../render/render';
 import type { Chart } from '../repo/charts/chart';
+import type { ChartObject } from '../review/guard/rendered/objects';
 import { deciderOf, type Finding, isWritten, placeOf } from './finding';
-import type { ChartObject } from './objects';
 
 /** A bundled service that someone switched on is a warning. One that our values failed to switch off is an error. */
 export async function bundledFindings(

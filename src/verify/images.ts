@@ -1,5 +1,5 @@
 import { managerOfObject } from '../backends';
-import { RUNNER } from '../chart/components/runner';
+import { RUNNER } from '../chart/keys/runner';
 import { Reader } from '../chart/reader';
 import { jobImages } from '../chart/runner-jobs';
 import type { Place } from '../model/diagnostics';
@@ -10,10 +10,9 @@ import type { Resource } from '../model/resource';
 import { installationsOf } from '../render/operators/catalog';
 import { isByOlm, settingsOfOperators } from '../render/operators/mirror-and-proxy';
 import type { Rendered } from '../render/render';
-import { STAND_IN } from '../review/guard/rendered/objects';
+import { type ChartObject, containersOf, stableNameOf, STAND_IN } from '../review/guard/rendered/objects';
 import { listOf } from '../review/wording';
 import { type Finding, isWritten, placeOf, standing } from './finding';
-import { type ChartObject, containersOf, stableNameOf } from './objects';
 
 /** An image as it is pulled. */
 export interface ImageUse {

@@ -1,12 +1,11 @@
-import type { Build, Member } from '../render/build';
-import { render } from '../render/render';
 import { groupBy } from '../model/group-by';
+import type { Build } from '../render/build';
+import { render } from '../render/render';
+import type { Member } from '../render/replicas/common';
 import { ChartUnavailable } from '../repo/charts/store';
-import type { Baseline, Pair } from '../review/guard/baseline';
-import type { Change, ObjectChange } from '../review/report/changes';
-import { about, type Finding, type Observation } from '../review/guard/finding';
 import { withAcceptances } from '../review/guard/acceptance';
-import { asRisk, type Risk, staleAcceptances, type Verdict } from '../review/guard/verdict';
+import type { Baseline, Pair } from '../review/guard/baseline';
+import { about, type Finding, type Risk } from '../review/guard/finding';
 import { causesOf } from '../review/guard/rendered/causes';
 import { Comparison } from '../review/guard/rendered/comparison';
 import {
@@ -16,11 +15,13 @@ import {
   type RenderFailure,
   renderRules,
 } from '../review/guard/rendered/findings';
+import type { ChartObject } from '../review/guard/rendered/objects';
+import { asRisk, type LocatedRisk, staleAcceptances, type Verdict } from '../review/guard/verdict';
+import type { Change, ObjectChange } from '../review/report/changes';
 import { type ChangedRelease, changedReleases } from './changed-releases';
 import { failuresOf } from './failures';
 import type { Input } from './input';
 import { limitsOf } from './limits';
-import type { ChartObject } from './objects';
 import { allStopped, type Renderer, type RenderOptions, withRenderer } from './renderer';
 import { objectChange, type ObjectPair, pairObjects, restartsPods, runsAgain } from './workloads';
 
@@ -76,7 +77,7 @@ function effectsOf(pairs: readonly ObjectPair[], release: string): string[] {
 interface Outcome {
   readonly lines: readonly string[];
   readonly objects: readonly ObjectChange[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly Risk[];
 }
 
 function describe(before: Side, after: Side, release: string): Omit<Outcome, 'findings'> {
@@ -93,8 +94,8 @@ function judge(
   { member }: ChangedRelease,
   before: Side,
   after: Side,
-  guarded: readonly Risk[],
-): Observation[] {
+  guarded: readonly LocatedRisk[],
+): Finding[] {
   const [old, input] = [before.input, after.input];
   if (!member || !input) return [];
   const causes = causesOf(old, input, render(member.instance).values);
@@ -146,8 +147,8 @@ export async function withRenderedChanges<Given extends Verdict & { readonly cha
         if (before.failure ?? after.failure) complete = false;
         const description = describe(before, after, input?.name ?? '');
         for (const subject of group) {
-          const observations = judge(subject, before, after, guarded.get(subject.id) ?? []);
-          outcomes.set(subject.id, { ...description, findings: about(subject.id, observations) });
+          const findings = judge(subject, before, after, guarded.get(subject.id) ?? []);
+          outcomes.set(subject.id, { ...description, findings: about(subject.id, findings) });
         }
       },
     ),

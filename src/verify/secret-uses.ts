@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { getIn, isMap, listAt, textAt } from '../model/json';
-import { type ChartObject, containersOf, entriesAt, podTemplateOf } from './objects';
+import { type ChartObject, containersOf, entriesAt, podTemplateOf } from '../review/guard/rendered/objects';
 
 /** A Secret that a pod needs, and the key that it must have, if the pod names one. */
 export interface SecretUse {

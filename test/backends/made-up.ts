@@ -4,7 +4,7 @@ import { claimSpec, volumeFacts } from '../../src/backends/common/volumes';
 import { REGISTRY } from '../../src/backends/registry';
 import type { PostgresBackend, StorageBackend } from '../../src/backends/roles';
 import { TOOLBOX } from '../../src/chart/components/toolbox';
-import { harmless, ruled } from '../../src/chart/rulings';
+import { harmless, scope } from '../../src/chart/entries';
 import { getIn, textAt } from '../../src/model/json';
 import type { OperatorName } from '../../src/model/schema/cluster';
 import type { StorageDocument } from '../../src/model/storage-document';
@@ -74,10 +74,8 @@ const heron: PostgresBackend = {
       visible: ['herondatabases', 'heronnests'],
     },
     changes: {
-      entries: [
-        ruled('HeronDatabase.spec.{major,rewind,disk.resources.requests.storage}'),
-        harmless('HeronDatabase.spec.plumage'),
-      ],
+      recorded: [scope('HeronDatabase.spec.{major,disk.resources.requests.storage}')],
+      entries: [harmless('HeronDatabase.spec.plumage')],
       orders: /heron\.example/,
       inPatches: /HeronDatabase/,
       restore: { path: 'rewind', isOn: Boolean },

@@ -1,10 +1,16 @@
 import { pairUp } from '../../src/review/guard/baseline';
 import { changesSince } from '../../src/review/report/changes';
+import { isAmong } from '../../src/review/guard/rule';
+import { RULES } from '../../src/review/guard/rules';
 import { guard } from '../../src/review/guard/verdict';
 import { instance } from '../support/documents';
 import { attempt } from '../support/synth';
 
 export const ACME = 'default/acme/acme';
+
+export const idsOf = ({ blocks, warns, unguarded }) => Object.keys({ ...blocks, ...warns, ...unguarded });
+
+const LISTED = RULES.flatMap(idsOf).join(', ');
 
 /** A fleet that must be valid. */
 export function built(files) {
@@ -27,6 +33,8 @@ export function against(files, fleet) {
   };
   const pairs = pairUp(fleet, baseline);
   const verdict = guard(fleet, baseline, pairs);
+  const unlisted = verdict.risks.find(({ rule }) => !isAmong(rule, LISTED));
+  if (unlisted) throw new Error(`The list of rules lacks ${unlisted.rule}.`);
   const report = () => ({
     ...verdict,
     baseline: 'before',

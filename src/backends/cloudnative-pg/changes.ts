@@ -1,25 +1,27 @@
 import type { CostlyDefault } from '../../chart/costly-default';
 import {
+  ahead,
   blocks,
-  comes,
-  comesOrGoes,
-  goes,
   harmless,
+  isAdded,
+  isAddedOrRemoved,
+  isRemoved,
   notJudged,
-  ruled,
+  scope,
   type Test,
   under,
   warns,
-} from '../../chart/rulings';
+} from '../../chart/entries';
 import type { Changes } from '../backend';
-import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
 import { changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
-import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
+import { addsOrDropsRegistry, POSTGRES_STOPPED, TUNING } from '../common/postgres-changes';
+import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
 import { archiverOf } from './archive';
 import { isProtected } from './protection';
 
 const SIGN_IN = {
   rule: 'postgres-archive-access',
+  when: 'PostgreSQL would reach its archive in another way',
   harm: 'if PostgreSQL cannot reach the bucket this way, its WAL fills the volume',
   fix: "Once it is deployed, see that the Cluster's condition ContinuousArchiving is still true.",
   fields: ['postgres.archive.ca', 'objectStorage'],
@@ -27,6 +29,7 @@ const SIGN_IN = {
 
 const UNPROTECTED = {
   rule: 'postgres-archive-unprotected',
+  when: 'A rebuilt, empty database would no longer be kept out of the archive',
   harm: "a rebuilt, empty database would write into the lost one's archive, and prune it",
   fix: 'Take postgres.archive.protect out again.',
   fields: ['postgres.archive.protect'],
@@ -66,6 +69,11 @@ export const changes: Changes = {
   restore: undefined,
   freeForm: ['connectionParameters'],
   defaults: [...POSTGRES_DEFAULTS, PROTECTION],
+  recorded: under('Cluster.spec', [
+    scope('{imageName,instances,{storage,walStorage}.{size,storageClass}}'),
+    scope('walStorage', isAddedOrRemoved),
+    scope('plugins.*.parameters.serverName', changesMajor),
+  ]),
   entries: [
     harmless(
       '{Cluster,Database,Pooler,ObjectStore,ScheduledBackup}.metadata.labels',
@@ -78,15 +86,12 @@ export const changes: Changes = {
     ),
     harmless('Cluster.metadata.annotations.cnpg_io/{hibernation,fencedInstances,reconciliationLoop}'),
     ...under('Cluster.spec', [
-      ruled('{imageName,instances,{storage,walStorage}.{size,storageClass}}'),
-      ruled('walStorage', comesOrGoes),
-      // These are read once, when the database is made.
+      // These settings are read once, when the database is made.
       harmless('bootstrap.initdb.{postInit*,locale*}'),
       harmless(`{${PODS},enablePDB,imagePullPolicy,logLevel,monitoring,primaryUpdateMethod}`),
       harmless(`postgresql.parameters.${TUNING}`),
-      harmless('plugins.barman-cloud_*', comes),
+      harmless('plugins.barman-cloud_*', isAdded),
       blocks(UNARCHIVED, 'plugins', ({ old, next }) => Boolean(archiverOf(old)) && !archiverOf(next)),
-      ruled('plugins.*.parameters.serverName', changesMajor),
       blocks(MOVED, 'plugins.*.parameters.serverName'),
       warns(SIGN_IN, '{serviceAccountTemplate,inheritedMetadata}', ({ old, next }) =>
         Boolean(archiverOf(old) && archiverOf(next)),
@@ -99,8 +104,8 @@ export const changes: Changes = {
       ),
       harmless('projectedVolumeTemplate', ({ old, next }) => isProtected(old) !== isProtected(next)),
       notJudged('{postgresql.pg_hba,env,envFrom,certificates,managed.services}'),
-      harmless('managed.roles.registry.{name,login,passwordSecret}', registryComesOrLeaves(5)),
-      notJudged('managed.roles.*', comes),
+      harmless('managed.roles.registry.{name,login,passwordSecret}', addsOrDropsRegistry(5)),
+      notJudged('managed.roles.*', isAdded),
     ]),
     ...under('Pooler.spec', [
       harmless('{instances,pgbouncer.parameters.{max_client_conn,*_pool_size}}'),
@@ -115,10 +120,10 @@ export const changes: Changes = {
       harmless(
         '{configuration.{data,wal}.{compression,jobs,maxParallel},instanceSidecarConfiguration.resources}',
       ),
-      ruled('instanceSidecarConfiguration.env.PYTHONPATH', comesOrGoes),
+      harmless('instanceSidecarConfiguration.env.PYTHONPATH', isAddedOrRemoved),
       warns(SIGN_IN, '{configuration.{*Credentials,endpointCA},instanceSidecarConfiguration}'),
     ]),
-    blocks(UNARCHIVED, 'ScheduledBackup', (found) => goes(found) && keepsStore(found)),
+    ...ahead(blocks(UNARCHIVED, 'ScheduledBackup', (found) => isRemoved(found) && keepsStore(found))),
     blocks(UNARCHIVED, 'ScheduledBackup.spec.suspend', ({ after }) => after === true),
     harmless('ScheduledBackup.spec.{schedule,immediate,suspend,target}'),
   ],

@@ -1,6 +1,6 @@
 // What a managed PostgreSQL's archive is under either operator.
 import type { Draft } from '../../model/draft';
-import type { Test } from '../../chart/rulings';
+import type { Test } from '../../chart/entries';
 import type { Settings } from '../../model/settings';
 import type { BucketAccess, Buckets, Obstacle, StorageLogin } from '../bucket-access';
 import { CREDENTIALS, statedBucket } from './buckets';
@@ -66,6 +66,7 @@ export function identityOf(login: StorageLogin) {
 
 export const UNARCHIVED = {
   rule: 'postgres-archive',
+  when: "PostgreSQL's archive is turned off",
   harm: 'PostgreSQL is no longer copied to the bucket, so it cannot be recovered from there to a point in time',
   fix: "Keep the archive, unless GitLab's own backups are enough.",
   fields: [`${ARCHIVE}.enabled`],
@@ -73,6 +74,7 @@ export const UNARCHIVED = {
 
 export const MOVED = {
   rule: 'postgres-archive-moved',
+  when: "PostgreSQL's archive moves",
   harm: 'the archive begins anew, and nothing can be recovered from the new place until a base backup is there',
   fix: 'Keep it, or take a base backup as soon as this is deployed. Nothing deletes the old archive.',
   fields: [`${ARCHIVE}.folder`, 'objectStorage'],
@@ -80,6 +82,7 @@ export const MOVED = {
 
 export const SHORTENED = {
   rule: 'postgres-archive-retention',
+  when: "PostgreSQL's archive is kept for a shorter time",
   harm: 'the older base backups and their WAL are deleted',
   fix: 'Keep it, unless nothing older will have to be recovered.',
   fields: [`${ARCHIVE}.keepDays`],

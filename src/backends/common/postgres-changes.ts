@@ -1,8 +1,9 @@
 import { REGISTRY } from '../../chart/components/registry';
-import type { Test } from '../../chart/rulings';
+import type { Test } from '../../chart/entries';
 
 export const POSTGRES_STOPPED = {
   rule: 'postgres-stopped',
+  when: "A patch pauses PostgreSQL, or takes it out of its operator's care",
   harm: 'the operator stops PostgreSQL, or stops looking after it',
   fix: 'Take the patch out, unless GitLab is meant to be down.',
 };
@@ -12,9 +13,9 @@ export const TUNING = `{max_connections,max_locks_per_transaction,shared_buffers
   max_*worker*,{min,max}_wal_size,wal_buffers,checkpoint_*,autovacuum_*,default_statistics_target,jit,log_*,track_*}`;
 
 /** The role comes as a whole, or goes once the registry has left the server. Neither operator then drops anything. */
-export const registryComesOrLeaves =
+export const addsOrDropsRegistry =
   (depth: number): Test =>
-  ({ loneFrom, before, facts: [, after] }) =>
-    loneFrom <= depth &&
+  ({ oneSidedFrom, before, facts: [, after] }) =>
+    oneSidedFrom <= depth &&
     (before === undefined ||
       !after.otherDatabases?.[REGISTRY.database.path]?.endsWith(` at ${after.postgres?.host ?? ''}`));

@@ -1,4 +1,4 @@
-import { comesOrGoes, harmless, notJudged, ruled, under } from '../../chart/rulings';
+import { harmless, isAddedOrRemoved, notJudged, scope, under } from '../../chart/entries';
 import type { Changes } from '../backend';
 
 export const changes: Changes = {
@@ -7,12 +7,14 @@ export const changes: Changes = {
   restore: undefined,
   freeForm: [],
   defaults: [],
+  recorded: under('Elasticsearch.spec', [
+    scope('{version,image,nodeSets.*.count}'),
+    scope('nodeSets.*', isAddedOrRemoved),
+    scope('nodeSets.*.volumeClaimTemplates.0.spec.{storageClassName,resources.requests.storage}'),
+  ]),
   entries: [
     harmless('Elasticsearch.metadata.labels'),
     ...under('Elasticsearch.spec', [
-      ruled('{version,image,nodeSets.*.count}'),
-      ruled('nodeSets.*', comesOrGoes),
-      ruled('nodeSets.*.volumeClaimTemplates.0.spec.{storageClassName,resources.requests.storage}'),
       harmless('{podDisruptionBudget,monitoring,updateStrategy}'),
       harmless('nodeSets.*.podTemplate.metadata'),
       ...under('nodeSets.*.podTemplate.spec', [

@@ -1,7 +1,7 @@
 import type { CostlyDefault } from '../../chart/costly-default';
+import { changesMirror, harmless, notJudged, scope, type Test, under } from '../../chart/entries';
 import { sourceOf } from '../../model/images';
 import { textAt } from '../../model/json';
-import { changesMirror, harmless, notJudged, ruled, type Test, under } from '../../chart/rulings';
 import type { Changes } from '../backend';
 import { pinnedImage } from './build';
 import { isCacheName } from './cache';
@@ -36,19 +36,24 @@ export const changes: Changes = {
   restore: undefined,
   freeForm: [],
   defaults: [IMAGE],
+  recorded: under('{Redis,RedisReplication}.spec', [
+    scope('clusterSize'),
+    scope(
+      '{kubernetesConfig.image,storage.volumeClaimTemplate.spec.{storageClassName,resources.requests.storage}}',
+      (found) => !isOfCache(found),
+    ),
+  ]),
   entries: [
-    ruled('{Redis,RedisReplication}.spec.kubernetesConfig.image', changesMirror),
+    // The mirror has a finding of its own.
+    harmless('{Redis,RedisReplication}.spec.kubernetesConfig.image', changesMirror),
     // No fact records the cache, which keeps nothing.
     notJudged('{Redis,RedisReplication}.spec.{kubernetesConfig.image,redisConfig,storage}', isOfCache),
     harmless(
       'ConfigMap',
-      ({ goes, object = '' }) => goes && isCacheName(object.replace(/-(config|sentinel-start)$/, '')),
+      ({ isRemoved, object = '' }) =>
+        isRemoved && isCacheName(object.replace(/-(config|sentinel-start)$/, '')),
     ),
     harmless('ConfigMap.data.redis-additional_conf', changesOnlyTheSize),
-    ...under('{Redis,RedisReplication}.spec', [
-      ruled('{clusterSize,kubernetesConfig.image}'),
-      ruled('storage.volumeClaimTemplate.spec.{storageClassName,resources.requests.storage}'),
-    ]),
     ...under('{Redis,RedisReplication,RedisSentinel}.spec', [
       harmless(
         '{affinity,nodeSelector,tolerations,topologySpreadConstraints,priorityClassName,pdb,redisExporter,*Probe}',

@@ -1,17 +1,18 @@
 import { type CostlyDefault, STATED } from '../../chart/costly-default';
-import { listAt, textAt } from '../../model/json';
 import {
+  ahead,
   blocks,
-  comes,
-  comesOrGoes,
   type Entry,
-  goes,
   harmless,
-  ruled,
+  isAdded,
+  isAddedOrRemoved,
+  isRemoved,
+  scope,
   type Test,
   under,
   warns,
-} from '../../chart/rulings';
+} from '../../chart/entries';
+import { listAt, textAt } from '../../model/json';
 import { ARCHIVE, changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
 import { REPOSITORY } from '../common/repository';
 import { archiveOf, NO_TAKEOVER, safeguardsName } from './archive';
@@ -21,6 +22,7 @@ const ENABLED = `${ARCHIVE}.enabled`;
 
 const ADDED = {
   rule: 'postgres-archive-added',
+  when: "Percona's archive comes unasked, as when its login is first sealed, which restarts PostgreSQL",
   harm: 'PostgreSQL restarts, and archives to the backups bucket as well as to its volume',
   fix: `Accept this, or keep things as they are with ${ENABLED}: false.`,
   fields: [ENABLED],
@@ -36,14 +38,15 @@ export const ARCHIVE_DEFAULT: CostlyDefault = {
 };
 
 /** The default can come later than the release that brought it, as when the login is first sealed. */
-const comesUnasked: Test = (found) =>
-  comes(found) && found.facts.every(({ defaults }) => defaults?.[ENABLED] !== STATED);
+const isAddedUnasked: Test = (found) =>
+  isAdded(found) && found.facts.every(({ defaults }) => defaults?.[ENABLED] !== STATED);
 
-/** The rules have blocked that. */
+/** Another server has a finding of its own. */
 const changesServer: Test = ({ facts: [before, after] }) => before.endpoint !== after.endpoint;
 
 const SIGN_IN = {
   rule: 'postgres-archive-access',
+  when: 'PostgreSQL would reach its archive in another way',
   harm: 'if PostgreSQL cannot reach the bucket this way, its WAL piles up and is then dropped',
   fix: 'Once it is deployed, see that `pgbackrest check --stanza=db` succeeds in the primary.',
   fields: [`${ARCHIVE}.ca`, 'objectStorage'],
@@ -51,6 +54,7 @@ const SIGN_IN = {
 
 const UNPROTECTED = {
   rule: 'postgres-archive-unprotected',
+  when: 'A rebuilt, empty database would no longer be kept out of the archive',
   harm: "the archive loses its configuration, without which a rebuilt, empty database would take over the lost one's",
   fix: `Have the patch append to that list, or set ${ARCHIVE}.enabled to false.`,
 };
@@ -72,14 +76,15 @@ export const ARCHIVE_ENTRIES: readonly Entry[] = [
   ),
   ...under('PerconaPGCluster.spec', [
     ...under('backups.pgbackrest', [
-      blocks(UNARCHIVED, REPO, goes),
-      blocks(UNPROTECTED, `{configuration,${REPO}}`, lacksSafeguards),
-      blocks(ADDED, REPO, comesUnasked),
+      ...ahead(
+        blocks(UNARCHIVED, REPO, isRemoved),
+        blocks(UNPROTECTED, `{configuration,${REPO}}`, lacksSafeguards),
+        blocks(ADDED, REPO, isAddedUnasked),
+      ),
       harmless(`{configuration,${OPTION}-*}`, isSwitched),
-      harmless('global.archive-push-queue-max', (found) => isSwitched(found) || !goes(found)),
+      harmless('global.archive-push-queue-max', (found) => isSwitched(found) || !isRemoved(found)),
       blocks(SHORTENED, `${OPTION}-retention-full`, ({ before, after }) => Number(after) < Number(before)),
-      ruled(`{${REPO}.*.{bucket,container},${OPTION}-path}`, changesMajor),
-      ruled(`{${REPO}.*.{bucket,container},${OPTION}-*-{bucket,container}}`, changesServer),
+      harmless(`{${REPO}.*.{bucket,container},${OPTION}-*-{bucket,container}}`, changesServer),
       blocks(MOVED, `{${REPO}.*.{bucket,container},${OPTION}-{path,*-bucket,*-container}}`, staysOn),
       warns(
         SIGN_IN,
@@ -88,7 +93,13 @@ export const ARCHIVE_ENTRIES: readonly Entry[] = [
       ),
     ]),
     warns(SIGN_IN, 'metadata.annotations', staysOn),
-    harmless(`instances.*.sidecars.${WAL_METRICS.name}`, comesOrGoes),
-    ruled(`instances.*.sidecars.${WAL_METRICS.name}.image`),
+    harmless(`instances.*.sidecars.${WAL_METRICS.name}`, isAddedOrRemoved),
+    // It follows PostgreSQL's own image.
+    harmless(`instances.*.sidecars.${WAL_METRICS.name}.image`),
   ]),
 ];
+
+/** Each major has a folder of its own in the archive. */
+export const ARCHIVE_OF_MAJOR = under('backups.pgbackrest', [
+  scope(`{${REPO}.*.{bucket,container},${OPTION}-path}`, changesMajor),
+]);

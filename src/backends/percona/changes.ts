@@ -1,20 +1,20 @@
-import { getIn } from '../../model/json';
 import {
   blocks,
   changesMirror,
-  comes,
-  comesOrGoes,
-  goes,
   harmless,
+  isAdded,
+  isAddedOrRemoved,
+  isRemoved,
   notJudged,
-  ruled,
-  turnsOn,
+  scope,
   under,
-} from '../../chart/rulings';
+} from '../../chart/entries';
+import { turnsOn } from '../../chart/outcome';
+import { getIn } from '../../model/json';
 import type { Changes } from '../backend';
-import { POSTGRES_STOPPED, registryComesOrLeaves, TUNING } from '../common/postgres-changes';
+import { addsOrDropsRegistry, POSTGRES_STOPPED, TUNING } from '../common/postgres-changes';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
-import { ARCHIVE_DEFAULT, ARCHIVE_ENTRIES } from './archive-changes';
+import { ARCHIVE_DEFAULT, ARCHIVE_ENTRIES, ARCHIVE_OF_MAJOR } from './archive-changes';
 
 const PODS = `{resources,affinity,tolerations,topologySpreadConstraints,priorityClassName,metadata,minAvailable,
   containers.*.resources}`;
@@ -25,6 +25,20 @@ export const changes: Changes = {
   restore: { path: 'backups.pgbackrest.restore', isOn: (value) => Boolean(getIn(value, 'enabled')) },
   freeForm: ['pgbackrest'],
   defaults: [...POSTGRES_DEFAULTS, ARCHIVE_DEFAULT],
+  recorded: under('PerconaPGCluster.spec', [
+    ...ARCHIVE_OF_MAJOR,
+    scope('{postgresVersion,image,instances.*.replicas}'),
+    scope('{instances,backups.pgbackrest.repos}.*', isAdded),
+    scope('instances.*', isRemoved),
+    scope(
+      'backups.pgbackrest.repos.*',
+      ({ isRemoved, old }) => isRemoved && !/"(s3|gcs|azure)":/.test(JSON.stringify(old)),
+    ),
+    scope(
+      '**.{*VolumeClaimSpec,volumeClaimSpec}.{storageClassName,resources.requests.storage}',
+      ({ oneSidedFrom, path }) => oneSidedFrom >= path.length,
+    ),
+  ]),
   entries: [
     ...ARCHIVE_ENTRIES,
     // It runs once, when the database is made.
@@ -33,19 +47,8 @@ export const changes: Changes = {
     ...under('PerconaPGCluster.spec', [
       blocks(POSTGRES_STOPPED, '{pause,unmanaged}', turnsOn),
       harmless('{pause,unmanaged}'),
-      ruled('{postgresVersion,image,instances.*.replicas,backups.pgbackrest.restore}'),
-      ruled('{instances,backups.pgbackrest.repos}.*', comes),
-      ruled('instances.*', goes),
-      ruled(
-        'backups.pgbackrest.repos.*',
-        ({ goes: isGone, old }) => isGone && !/"(s3|gcs|azure)":/.test(JSON.stringify(old)),
-      ),
-      ruled(
-        '**.{*VolumeClaimSpec,volumeClaimSpec}.{storageClassName,resources.requests.storage}',
-        ({ loneFrom, path }) => loneFrom >= path.length,
-      ),
       harmless(`{instances.*,proxy.pgBouncer,backups.pgbackrest.{jobs,repoHost}}.${PODS}`),
-      harmless('proxy', comesOrGoes),
+      harmless('proxy', isAddedOrRemoved),
       harmless('proxy.pgBouncer.{replicas,image,config.global.{max_client_conn,*_pool_size}}'),
       harmless(`patroni.dynamicConfiguration.postgresql.parameters.${TUNING}`),
       harmless('backups.pgbackrest.repos.*.schedules.*', ({ after }) => after !== undefined),
@@ -54,11 +57,12 @@ export const changes: Changes = {
         ({ before, after }) => Number(after) > Number(before),
       ),
       harmless('{imagePullSecrets,imagePullPolicy,metadata}'),
-      ruled('backups.pgbackrest.image', changesMirror),
+      // The mirror has a finding of its own.
+      harmless('backups.pgbackrest.image', changesMirror),
       notJudged('{crVersion,openshift,proxy,pmm,expose,exposeReplicas,backups.pgbackrest.{image,manual}}'),
       notJudged('{instances.*.sidecars,patroni.dynamicConfiguration.postgresql.pg_hba}'),
-      harmless('users.registry.{name,databases,grantPublicSchemaAccess,password}', registryComesOrLeaves(4)),
-      notJudged('users.*', comes),
+      harmless('users.registry.{name,databases,grantPublicSchemaAccess,password}', addsOrDropsRegistry(4)),
+      notJudged('users.*', isAdded),
     ]),
   ],
 };

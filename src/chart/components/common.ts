@@ -128,3 +128,16 @@ export function subchart(values: Keys<ReturnType<typeof podKeys>>, { restarts = 
     ],
   };
 }
+
+/** How a volume is claimed and mounted. */
+export const claimKeys = {
+  accessMode: listed('ReadWriteOnce').assumed(),
+  subPath: listed('').assumed(),
+  matchExpressions: listed([]).assumed(),
+};
+
+/** A token that Gitaly shares with GitLab. */
+export const tokenReference = (key: string) => ({ secret: plain, key: implied(key).assumed() });
+
+export const secretName = ({ renamedBy, suffix }: GeneratedSecret, release: Reader): string =>
+  release.text(renamedBy) ?? `${release.name}-${suffix}`;

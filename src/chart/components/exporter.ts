@@ -28,5 +28,6 @@ export const exporter: Component = {
   peers: () => ['postgres', 'redis'],
   metrics: [scraped(EXPORTER.service.internalPort, EXPORTER.metrics)],
   volumes: [],
+  changes: [],
   secrets: () => [],
 };

@@ -35,5 +35,6 @@ export const geoLogCursor: Component = {
   peers: railsPeers,
   metrics: [],
   volumes: [],
+  changes: [],
   secrets: () => [],
 };

@@ -1,10 +1,13 @@
 import { hasExternalDefault } from '../../model/gitaly';
 import { getIn, textAt } from '../../model/json';
 import type { InstanceSpec } from '../../model/schema/instance';
+import { GITALY_CHANGES } from '../changes/gitaly';
 import type { Component } from '../component';
-import { keysAt, listed, plain, secretReference } from '../key';
+import { harmless, type Test } from '../entries';
+import { keysAt, listed, plain, toggle } from '../key';
 import type { Reader } from '../reader';
 import {
+  claimKeys,
   generated,
   image,
   nothingToConfigure,
@@ -14,6 +17,7 @@ import {
   serviceMonitored,
   subchart,
   toGeoSites,
+  tokenReference,
   when,
 } from './common';
 import { gitListener, globalPorts, ownPorts } from './git-server';
@@ -27,7 +31,7 @@ export const GITALY = keysAt('gitlab.gitaly', {
   image: image('gitaly'),
   cgroups: { initContainer: { image: image('gitaly-init-cgroups') } },
   internal: { names: plain },
-  persistence: { enabled: listed(true), size: listed('50Gi'), storageClass: plain },
+  persistence: { ...claimKeys, enabled: listed(true), size: listed('50Gi'), storageClass: plain },
   metrics: { ...serviceMonitored, port: listed(9236) },
   backup: { goCloudUrl: plain },
   bundleUri: { goCloudUrl: plain },
@@ -36,13 +40,13 @@ export const GITALY = keysAt('gitlab.gitaly', {
 /** Where GitLab is told to find its repositories. */
 export const STORAGES = keysAt('global.gitaly', {
   ...globalPorts,
-  enabled: listed(true),
+  enabled: toggle(true),
   internal: { names: listed(['default']) },
-  external: listed([]),
+  external: listed([]).assumed(),
   /** With this, the chart passes over every other storage. */
   host: plain,
   serviceName: plain,
-  authToken: secretReference('token'),
+  authToken: tokenReference('token'),
 });
 
 export const GITALY_TOKEN = generated('gitaly-secret', ['token'], STORAGES.authToken, 'Gitaly');
@@ -106,6 +110,14 @@ function claims(release: Reader): string[] {
   return ['', ...behindPraefect].map((suffix) => `repo-data-${release.name}-${common.app(release)}${suffix}`);
 }
 
+/** As when a port is stated that was the default. */
+const keepsThePort: Test = ({ path, releases }) => {
+  const [from, to] = releases.map(
+    (release) => gitalyLayout(release).external.find(({ name }) => name === path[4])?.port,
+  );
+  return from !== undefined && from === to;
+};
+
 export const gitaly: Component = {
   ...common,
   title: 'Gitaly',
@@ -146,6 +158,7 @@ export const gitaly: Component = {
       claims,
     },
   ],
+  changes: [harmless(`${STORAGES.external.path}.*.port`, keepsThePort), ...GITALY_CHANGES],
   secrets: () => [GITALY_TOKEN],
 };
 

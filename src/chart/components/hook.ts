@@ -23,4 +23,5 @@ export const hook = (values: Key & { readonly tolerations: Key }) =>
     listeners: () => [],
     metrics: [],
     volumes: [],
+    changes: [],
   }) satisfies Partial<Component>;

@@ -1,7 +1,9 @@
 import type { Component } from '../component';
-import { keysAt, listed, plain } from '../key';
+import { ahead, harmless, isOffOnASide } from '../entries';
+import { keysAt, listed, plain, toggle } from '../key';
 import { WORKSPACES } from '../keys/gitlab';
 import { HOSTS, routed } from '../keys/routing';
+import { anyOf } from '../patterns';
 import {
   bounds,
   generated,
@@ -36,7 +38,7 @@ export const KAS = keysAt('gitlab.kas', {
 });
 
 export const GLOBAL_KAS = keysAt('global.kas', {
-  enabled: listed(true),
+  enabled: toggle(true),
   ingress: { grpc: { enabled: plain } },
 });
 
@@ -79,6 +81,15 @@ export const kas: Component = {
   peers: () => ['workhorse', 'git', 'redis'],
   metrics: [scraped(KAS.observability.port, KAS.metrics)],
   volumes: [],
+  changes: [
+    ...ahead(harmless(anyOf(GLOBAL_KAS, KAS), isOffOnASide(GLOBAL_KAS.enabled))),
+    // KAS serves WebSocket beside gRPC, so its own domain reaches it either way.
+    harmless('global.appConfig.gitlab_kas.externalUrl', ({ before, after, facts }) =>
+      [before, after].every(
+        (url, side) => url === undefined || url === `wss://${facts[side]?.domains?.kas ?? ''}`,
+      ),
+    ),
+  ],
   secrets: (release) =>
     when(
       release.isOn(GLOBAL_KAS.enabled),

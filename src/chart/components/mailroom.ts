@@ -31,6 +31,7 @@ export const mailroom: Component = {
   peers: () => ['workhorse', 'redis', 'mailboxes', 'proxy'],
   metrics: [],
   volumes: [],
+  changes: [],
   secrets: (release) => [
     ...when(
       release.isOn(INCOMING_EMAIL.enabled),

@@ -1,6 +1,7 @@
 import type { Component } from '../component';
-import { keysAt, listed, plain } from '../key';
+import { keysAt, plain, toggle } from '../key';
 import { postgresOverride } from '../keys/postgres';
+import { turnsOff } from '../outcome';
 import {
   generated,
   imageByEdition,
@@ -11,9 +12,16 @@ import {
   subchart,
 } from './common';
 
+const NO_MIGRATIONS = {
+  rule: 'migrations-off',
+  when: 'The migrations are turned off',
+  harm: 'a new version would then run on a database that nobody has migrated',
+  fix: 'Leave it on, or run the migrations yourself with each upgrade.',
+};
+
 export const MIGRATIONS = keysAt('gitlab.migrations', {
   ...podKeys('migrations'),
-  enabled: listed(true),
+  enabled: toggle(true).onChange({ severity: 'warning', rule: NO_MIGRATIONS }, turnsOff),
   image: { tag: plain },
   psql: postgresOverride,
 });
@@ -46,5 +54,6 @@ export const migrations: Component = {
   peers: railsPeers,
   metrics: [],
   volumes: [],
+  changes: [],
   secrets: () => [ROOT_PASSWORD],
 };

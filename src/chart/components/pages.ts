@@ -1,6 +1,9 @@
 import type { Component, Listener } from '../component';
-import { keysAt, listed, plain } from '../key';
+import { ahead, harmless, isOffOnASide } from '../entries';
+import { keysAt, listed, plain, toggle } from '../key';
+import { storedIf } from '../keys/object-storage';
 import { HOSTS, routed } from '../keys/routing';
+import { anyOf } from '../patterns';
 import {
   bounds,
   generated,
@@ -26,12 +29,12 @@ const PODS = keysAt('gitlab.gitlab-pages', {
 });
 
 export const PAGES = keysAt('global.pages', {
-  enabled: listed(false),
+  enabled: toggle(false),
   accessControl: listed(false),
   externalHttp: plain,
   externalHttps: plain,
-  objectStore: { enabled: listed(true), bucket: listed('gitlab-pages') },
-  localStore: { enabled: listed(false) },
+  objectStore: { enabled: storedIf(toggle(true)), bucket: listed('gitlab-pages') },
+  localStore: { enabled: toggle(false) },
   apiSecret: renames,
   authSecret: renames,
 });
@@ -69,6 +72,7 @@ export const pages: Component = {
   peers: () => ['workhorse', 'objectStorage'],
   metrics: [scraped(PODS.metrics.port, PODS.metrics)],
   volumes: [],
+  changes: ahead(harmless(anyOf(PAGES, PODS), isOffOnASide(PAGES.enabled))),
   secrets: (release) =>
     when(
       release.isOn(PAGES.enabled),

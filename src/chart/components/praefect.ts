@@ -1,5 +1,6 @@
 import type { Component } from '../component';
-import { implied, keysAt, listed, plain } from '../key';
+import { ahead, harmless, notJudged, staysOff } from '../entries';
+import { implied, keysAt, listed, plain, toggle } from '../key';
 import {
   generated,
   image,
@@ -21,7 +22,7 @@ const PODS = keysAt('gitlab.praefect', {
 
 export const PRAEFECT = keysAt('global.praefect', {
   ...globalPorts,
-  enabled: listed(false),
+  enabled: toggle(false),
   replaceInternalGitaly: listed(true),
   virtualStorages: listed([{ name: 'default', gitalyReplicas: 3, maxUnavailable: 1 }]),
   psql: { host: plain, dbName: implied('praefect') },
@@ -47,6 +48,11 @@ export const praefect: Component = {
   peers: () => ['git', 'postgres'],
   metrics: [scraped(PODS.metrics.port, PODS.metrics)],
   volumes: [],
+  changes: ahead(
+    // The chart mounts Praefect's certificate whether it runs or not.
+    notJudged(PRAEFECT.tls.enabled.path),
+    harmless(PRAEFECT.path, staysOff(PRAEFECT.enabled)),
+  ),
   secrets: (release) =>
     when(
       release.isOn(PRAEFECT.enabled),

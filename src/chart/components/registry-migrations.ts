@@ -28,5 +28,6 @@ export const registryMigrations: Component = {
   peers: () => ['registryDatabase'],
   metrics: [],
   volumes: [],
+  changes: [],
   secrets: () => [],
 };

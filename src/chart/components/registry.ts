@@ -1,8 +1,11 @@
 import { isHidden } from '../../model/hidden';
+import { getIn } from '../../model/json';
 import type { Component, Peer } from '../component';
-import { type Key, keysAt, listed, plain, secretReference } from '../key';
+import { ahead, harmless, isOffOnASide, staysOff, type Test } from '../entries';
+import { type Key, keysAt, listed, plain, secretReference, toggle } from '../key';
 import { POSTGRES } from '../keys/postgres';
 import { HOSTS, routed } from '../keys/routing';
+import { anyOf } from '../patterns';
 import type { Reader } from '../reader';
 import {
   bounds,
@@ -23,22 +26,37 @@ import { MIGRATIONS } from './migrations';
 /** The chart's name for both the database and its role, and that of the managed ones. */
 export const REGISTRY_ROLE = 'registry';
 
+const REDIRECTS = {
+  rule: 'registry-redirect',
+  when: 'The registry starts to [send pulls to object storage](clouds/README.md#pulls-from-the-registry), which clients must be able to reach',
+  harm: 'clients then fetch layers from object storage itself, and a pull fails for one that cannot reach it',
+  fix: 'Make sure that runners and nodes can reach it and trust its certificate, or set registry.redirect to false.',
+  fields: ['registry.redirect'],
+};
+
+const redirect = {
+  disable: plain.onChange(
+    { severity: 'warning', rule: REDIRECTS },
+    ({ before, after }) => before === true && after === false,
+  ),
+};
+
 export const REGISTRY = keysAt('registry', {
   ...podKeys('registry'),
   ...requests('50m', '32Mi'),
   ...routed,
   ingress: { ...routed.ingress, proxyBodySize: plain, proxyReadTimeout: plain, proxyBuffering: plain },
   /** This switch makes the pods, and the global one tells Rails. */
-  enabled: listed(true),
+  enabled: toggle(true),
   hpa: bounds(2),
   image: image('gitlab-container-registry'),
   service: { internalPort: listed(5000) },
   metrics: serviceMonitored,
   debug: { addr: { port: listed(5001) } },
-  storage: { ...secretReference('config'), redirect: { disable: plain } },
+  storage: { ...secretReference('config'), redirect },
   redis: { cache: { enabled: listed(false) }, rateLimiting: { enabled: listed(false) } },
   database: {
-    enabled: listed(false),
+    enabled: toggle(false),
     configure: listed(false),
     host: plain,
     port: plain,
@@ -108,6 +126,18 @@ export function registryDatabaseIn(release: Reader): RegistryDatabase | undefine
   };
 }
 
+/** A value may be stated, left to the chart, or taken from GitLab's own database. */
+const readsTheSame: Test = ({ releases, path }) => {
+  const key = path.at(-1) === 'sslmode' ? 'sslMode' : String(path.at(-1));
+  const [from, to] = releases.map(registryDatabaseIn);
+  if (key === 'configure') return from?.isInUse === true && to?.isInUse === true;
+  return getIn(from, key) !== undefined && getIn(from, key) === getIn(to, key);
+};
+
+/** Where TLS fails, it connects as it did before. */
+const triesTls: Test = ({ releases: [old], after }) =>
+  registryDatabaseIn(old)?.sslMode === 'disable' && after === 'prefer';
+
 export const registry: Component = {
   ...subchart(REGISTRY),
   title: 'the registry',
@@ -149,6 +179,14 @@ export const registry: Component = {
   ],
   metrics: [scraped(REGISTRY.debug.addr.port, REGISTRY.metrics)],
   volumes: [],
+  changes: [
+    ...ahead(
+      harmless('{,global.}registry.database', staysOff(REGISTRY.database.enabled)),
+      harmless(anyOf(REGISTRY, GLOBAL_REGISTRY), isOffOnASide(REGISTRY.enabled)),
+    ),
+    harmless(`${REGISTRY.database.path}.{configure,port,user,sslmode,password.{secret,key}}`, readsTheSame),
+    harmless(`${REGISTRY.database.path}.sslmode`, triesTls),
+  ],
   secrets: () => [
     generated(
       'registry-secret',

@@ -7,7 +7,7 @@ import { hook } from './hook';
 export const SHARED_SECRETS = keysAt('shared-secrets', {
   enabled: listed(true),
   /** The section of the Rails keys' file that it reads and writes. */
-  env: listed('production'),
+  env: listed('production').assumed(),
   tolerations: plain,
   serviceAccount: { create: listed(true), name: plain },
   selfsign: { image: image('cfssl-self-sign') },

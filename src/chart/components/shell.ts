@@ -1,20 +1,28 @@
 import type { Component } from '../component';
-import { implied, keysAt, listed, plain, secretReference } from '../key';
-import { bounds, generated, image, podKeys, requests, subchart, toGeoSites } from './common';
+import { harmless } from '../entries';
+import { implied, keysAt, listed, plain, toggle } from '../key';
+import { bounds, generated, image, podKeys, requests, subchart, toGeoSites, tokenReference } from './common';
 
 export const SHELL = keysAt('gitlab.gitlab-shell', {
   ...podKeys('gitlab-shell'),
   ...requests(0, '6M'),
   ...bounds(2),
-  enabled: listed(true),
+  enabled: toggle(true),
   image: image('gitlab-shell'),
-  service: { type: listed('ClusterIP'), internalPort: listed(2222), nodePort: plain, annotations: plain },
+  service: {
+    type: listed('ClusterIP')
+      .onChange('not judged', ({ before }) => before === 'LoadBalancer')
+      .onChange('harmless'),
+    internalPort: listed(2222),
+    nodePort: plain,
+    annotations: plain,
+  },
   gatewayRoute: plain.inCharts('>=9.9').with({ enabled: plain }),
 });
 
 export const SSH = keysAt('global.shell', {
   port: implied(22),
-  authToken: secretReference('secret'),
+  authToken: tokenReference('secret'),
   hostKeys: { secret: plain },
 });
 
@@ -58,5 +66,10 @@ export const shell: Component = {
   // Its metrics need another SSH daemon, and their port would join the public Service.
   metrics: [],
   volumes: [],
+  changes: [
+    harmless(
+      '{global.shell.port,gitlab.gitlab-shell.service.{nodePort,externalTrafficPolicy,loadBalancerSourceRanges}}',
+    ),
+  ],
   secrets: () => [HOST_KEYS, SHELL_TOKEN],
 };

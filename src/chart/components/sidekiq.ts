@@ -1,5 +1,7 @@
+import { listAt } from '../../model/json';
 import type { Component } from '../component';
-import { keysAt, listed, plain } from '../key';
+import { ahead, harmless, type Test } from '../entries';
+import { keysAt, listed, plain, toggle } from '../key';
 import { postgresOverride } from '../keys/postgres';
 import {
   bounds,
@@ -16,7 +18,7 @@ export const SIDEKIQ = keysAt('gitlab.sidekiq', {
   ...podKeys('sidekiq'),
   ...requests('900m', '2G'),
   ...bounds(1),
-  enabled: listed(true),
+  enabled: toggle(true),
   pods: plain,
   queues: plain,
   concurrency: plain,
@@ -27,7 +29,14 @@ export const SIDEKIQ = keysAt('gitlab.sidekiq', {
 
 export const ROUTING_RULES = keysAt('global.appConfig.sidekiq.routingRules', plain);
 
+/** The settings of a pod that leave its queues alone. */
+export const POD_SIZING = '{name,minReplicas,maxReplicas,concurrency,resources}';
+
 const IMAGE = imageByEdition('sidekiq', 'gitlab-sidekiq');
+
+/** The first of the user's pods takes the place of the chart's own. */
+const joinsOthers: Test = ({ isAdded, old, after }) =>
+  isAdded && listAt(old, SIDEKIQ.pods).length > 0 && after !== 0;
 
 export const sidekiq: Component = {
   ...subchart(SIDEKIQ),
@@ -58,5 +67,9 @@ export const sidekiq: Component = {
     },
   ],
   volumes: [],
+  changes: [
+    ...ahead(harmless(`${SIDEKIQ.pods.path}.*.${POD_SIZING}`, joinsOthers)),
+    harmless('gitlab.sidekiq.{,pods.*.}{concurrency,memoryKiller,timeout}'),
+  ],
   secrets: () => [],
 };

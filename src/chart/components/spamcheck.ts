@@ -43,5 +43,6 @@ export const spamcheck: Component = {
   peers: () => [],
   metrics: [],
   volumes: [],
+  changes: [],
   secrets: () => [],
 };

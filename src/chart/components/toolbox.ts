@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
+import { getIn } from '../../model/json';
 import type { Component } from '../component';
-import { keysAt, listed, plain, secretReference } from '../key';
+import { ahead, harmless, isOffOnASide, notJudged, staysOff, type Test, warns } from '../entries';
+import { keysAt, listed, plain, secretReference, toggle } from '../key';
 import { postgresOverride } from '../keys/postgres';
+import { anyOf } from '../patterns';
 import { Reader } from '../reader';
-import { imageByEdition, nothingToConfigure, podKeys, railsPeers, subchart, when } from './common';
-import { registryDatabaseIn } from './registry';
+import { claimKeys, imageByEdition, nothingToConfigure, podKeys, railsPeers, subchart, when } from './common';
+import { REGISTRY, registryDatabaseIn } from './registry';
 
 /** How it signs in to a database beside GitLab's, which it dumps only if it has this. */
 const sideLogin = {
@@ -16,26 +20,30 @@ const sideLogin = {
 
 export const TOOLBOX = keysAt('gitlab.toolbox', {
   ...podKeys('toolbox'),
-  enabled: listed(true),
+  enabled: toggle(true),
   image: { tag: plain },
   psql: postgresOverride,
   extraEnvFrom: plain,
-  persistence: { enabled: listed(false), size: listed('10Gi'), storageClass: plain },
+  persistence: { ...claimKeys, enabled: toggle(false), size: listed('10Gi'), storageClass: plain },
   backups: {
-    objectStorage: { backend: listed('s3'), config: { ...secretReference('config'), gcpProject: plain } },
+    objectStorage: {
+      backend: listed('s3').assumed(),
+      config: { ...secretReference('config'), gcpProject: plain },
+    },
     registry: plain.inCharts('>=9.11').with(sideLogin),
     openbao: plain.inCharts('>=10.2').with(sideLogin),
     cron: {
-      enabled: listed(false),
-      suspend: listed(false),
+      enabled: toggle(false),
+      suspend: toggle(false),
       schedule: listed('0 1 * * *'),
       timeZone: plain.inCharts('>=8.4'),
       concurrencyPolicy: listed('Replace'),
-      extraArgs: listed(''),
+      extraArgs: listed('').assumed(),
       restartPolicy: listed('OnFailure'),
       backoffLimit: listed(6),
       ttlSecondsAfterFinished: plain,
       persistence: {
+        ...claimKeys,
         enabled: listed(false),
         useGenericEphemeralVolume: listed(false),
         size: listed('10Gi'),
@@ -48,6 +56,29 @@ export const TOOLBOX = keysAt('gitlab.toolbox', {
 export const CRON = TOOLBOX.backups.cron;
 
 const IMAGE = imageByEdition('toolbox', 'gitlab-toolbox');
+
+const REGISTRY_LOGIN = TOOLBOX.backups.registry.database.path;
+
+/** The toolbox signs in as the registry does, so whatever there is to say has been said of that. */
+const followsTheRegistry: Test = ({ next, releases }) => {
+  const { isInUse, user, secret, key } = registryDatabaseIn(releases[1]) ?? {};
+  const password = { secret, backupPasswordKey: key, restorePasswordKey: key };
+  const login = { backupUser: user, restoreUser: user, password };
+  return !isInUse || isDeepStrictEqual(getIn(next, REGISTRY_LOGIN), login);
+};
+
+const isTakenAway: Test = ({ old, next }) =>
+  ['backupUser', 'restoreUser'].some(
+    (user) => getIn(old, `${REGISTRY_LOGIN}.${user}`) && !getIn(next, `${REGISTRY_LOGIN}.${user}`),
+  );
+
+const UNSAVED = {
+  rule: 'registry-database-backup',
+  when: "The toolbox loses its login to [the registry's database](registry-database.md#backups)",
+  harm: "backups and restores no longer cover the registry's database, without which its images have no tags",
+  fix: 'Keep the login, or dump the database with each backup, as "gitlab-fleet plan backup INSTANCE" shows.',
+  fields: [REGISTRY.database.path],
+};
 
 export const toolbox: Component = {
   ...subchart(TOOLBOX),
@@ -70,6 +101,16 @@ export const toolbox: Component = {
   ],
   metrics: [],
   volumes: [],
+  changes: [
+    ...ahead(
+      harmless(TOOLBOX.persistence.path, staysOff(TOOLBOX.persistence.enabled)),
+      harmless(CRON.path, isOffOnASide(CRON.enabled)),
+    ),
+    harmless(REGISTRY_LOGIN, followsTheRegistry),
+    warns(UNSAVED, REGISTRY_LOGIN, isTakenAway),
+    notJudged(TOOLBOX.persistence.path, isOffOnASide(TOOLBOX.persistence.enabled)),
+    notJudged(anyOf(TOOLBOX.persistence.enabled, TOOLBOX.persistence.size)),
+  ],
   secrets: () => [],
 };
 

@@ -1,9 +1,13 @@
 import type { Component } from '../component';
 import { keysAt, listed, plain } from '../key';
+import { turnsOff } from '../outcome';
 import { nothingToConfigure, when } from './common';
 import { hook } from './hook';
 
-export const UPGRADE_CHECK = keysAt('upgradeCheck', { enabled: listed(true), tolerations: plain });
+export const UPGRADE_CHECK = keysAt('upgradeCheck', {
+  enabled: listed(true).onChange('harmless', (change) => !turnsOff(change)),
+  tolerations: plain,
+});
 
 export const upgradeCheck: Component = {
   ...hook(UPGRADE_CHECK),

@@ -1,6 +1,7 @@
 import { keysOf, textAt } from '../../model/json';
 import type { Component } from '../component';
-import { keysAt, listed, plain } from '../key';
+import { harmless } from '../entries';
+import { keysAt, listed, plain, toggle } from '../key';
 import { postgresOverride } from '../keys/postgres';
 import { HOSTS, routed } from '../keys/routing';
 import type { Reader } from '../reader';
@@ -23,7 +24,7 @@ export const WEBSERVICE = keysAt('gitlab.webservice', {
   ...requests('300m', '2.5G'),
   ...bounds(2),
   ...routed,
-  enabled: listed(true),
+  enabled: toggle(true),
   hpa: { minReplicas: plain, maxReplicas: plain },
   workerProcesses: listed(2),
   deployments: plain,
@@ -85,5 +86,6 @@ export const webservice: Component = {
     scraped(WEBSERVICE.workhorse.monitoring.exporter.port, WEBSERVICE.workhorse.metrics, 'http-metrics-wh'),
   ],
   volumes: [],
+  changes: [harmless('gitlab.webservice.{workerProcesses,puma.{threads,workerMaxMemory},helmTests}')],
   secrets: () => [generated('gitlab-workhorse-secret', ['shared_secret'], WORKHORSE_SECRET, 'Workhorse')],
 };

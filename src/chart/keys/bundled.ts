@@ -1,5 +1,5 @@
 // The services that the chart can install beside GitLab.
-import { keysAt, listed, plain } from '../key';
+import { keysAt, listed, plain, toggle } from '../key';
 import { beforeChart10 } from './routing';
 
 /** Chart 10 bundles no PostgreSQL, Redis or MinIO. */
@@ -38,8 +38,8 @@ export const CERT_MANAGER = keysAt('certmanager', {
 export const NGINX_FOR_GEO = keysAt('nginx-ingress-geo', { enabled: listed(false) });
 export const HAPROXY = keysAt('haproxy', { install: listed(false) });
 export const TRAEFIK = keysAt('traefik', { install: listed(false) });
-export const ZOEKT = keysAt('gitlab-zoekt', { install: listed(false) });
+export const ZOEKT = keysAt('gitlab-zoekt', { install: toggle(false) });
 export const ISSUER = keysAt('certmanager-issuer', plain);
 
-export const OPENBAO = keysAt('openbao', { install: listed(false) }, '>=9.5');
-export const GLOBAL_OPENBAO = keysAt('global.openbao', { enabled: listed(false) }, '>=9.5');
+export const OPENBAO = keysAt('openbao', { install: toggle(false) }, '>=9.5');
+export const GLOBAL_OPENBAO = keysAt('global.openbao', { enabled: toggle(false) }, '>=9.5');

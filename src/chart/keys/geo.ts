@@ -1,9 +1,9 @@
 import { isHidden } from '../../model/hidden';
-import { implied, keysAt, listed, plain, secretReference } from '../key';
+import { implied, keysAt, listed, plain, secretReference, toggle } from '../key';
 import type { Reader } from '../reader';
 
 export const GEO = keysAt('global.geo', {
-  enabled: listed(false),
+  enabled: toggle(false),
   role: listed('primary'),
   nodeName: plain,
   /** A secondary's tracking database. */

@@ -1,5 +1,5 @@
 // The settings of GitLab as a whole, and those that reach every pod.
-import { implied, keysAt, listed, plain, secretReference } from '../key';
+import { implied, keysAt, listed, plain, secretReference, toggle } from '../key';
 
 export const EDITION = keysAt('global.edition', listed('ee'));
 
@@ -38,8 +38,17 @@ export const WORKSPACES = keysAt(
   plain.inCharts('>=9.5').with({ enabled: listed(false) }),
 );
 
+const SELECTORS = {
+  rule: 'selectors',
+  when: '`global.application.create` changes. It alters selectors, which Kubernetes does not allow',
+  harm: "this changes the selector of Gitaly's StatefulSet and of every Deployment, which Kubernetes refuses",
+  fix: 'Keep it as it is.',
+};
+
 /** It makes an Application object, and adds labels to every selector. */
-export const APPLICATION = keysAt('global.application', { create: listed(false) });
+export const APPLICATION = keysAt('global.application', {
+  create: toggle(false).onChange({ severity: 'blocking', rule: SELECTORS }),
+});
 
 /** Any cluster of today gives the chart these. With no cluster to ask, it falls back on removed beta APIs. */
 export const API_VERSIONS = [

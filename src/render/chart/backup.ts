@@ -1,8 +1,8 @@
 import { k8s } from '../../backends/common/k8s';
+import { secretName } from '../../chart/components/common';
 import { HOST_KEYS } from '../../chart/components/shell';
 import { CRON, TOOLBOX } from '../../chart/components/toolbox';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
 import { textAt } from '../../model/json';

@@ -1,6 +1,7 @@
 import { BUCKETS, isBucketUsed, isOptionalBucket } from '../../chart/buckets';
 import { BUNDLED_SERVICES, type BundledService, isBundledIn } from '../../chart/bundled';
 import type { Component } from '../../chart/component';
+import { secretName } from '../../chart/components/common';
 import { isOfGitalyLayout } from '../../chart/components/gitaly';
 import { kas } from '../../chart/components/kas';
 import { MIGRATIONS } from '../../chart/components/migrations';
@@ -14,7 +15,6 @@ import { EDITION, GITLAB_VERSION } from '../../chart/keys/gitlab';
 import { OBJECT_STORE } from '../../chart/keys/object-storage';
 import { DOMAIN, HOSTS } from '../../chart/keys/routing';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { ReleaseFacts, VolumeFacts } from '../../model/facts';
 import { hiddenBy, hiddenIn } from '../../model/hidden';
 import { BUCKET_CLASSES, type BucketClass } from '../../model/schema/object-storage';

@@ -1,7 +1,7 @@
 import { backendOf } from '../../backends';
 import { CREDENTIALS, prefixedBucket } from '../../backends/common/buckets';
-import { RUNNER } from '../../chart/components/runner';
 import { Key } from '../../chart/key';
+import { RUNNER } from '../../chart/keys/runner';
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
 import { bucketName } from '../../model/schema/object-storage';

@@ -1,4 +1,5 @@
-import { RUNNER, runner, RUNNER_TOKEN } from '../../chart/components/runner';
+import { runner } from '../../chart/components/runner';
+import { RUNNER, RUNNER_TOKEN } from '../../chart/keys/runner';
 import { Reader } from '../../chart/reader';
 import { ignoredTokenSecret, jobsRunIn, reachesSecrets } from '../../chart/runner-jobs';
 import type { FinalValues } from '../../model/chart-values';

@@ -1,4 +1,4 @@
-import { RUNNER, TOKEN_KEY } from '../../chart/components/runner';
+import { RUNNER, TOKEN_KEY } from '../../chart/keys/runner';
 import { DEFAULT_JOB_IMAGE, HELPER_IMAGE, OPENSHIFT_HELPER_IMAGE } from '../../chart/runner-jobs';
 import { isOpenShift } from '../../model/clusters';
 import type { Draft } from '../../model/draft';

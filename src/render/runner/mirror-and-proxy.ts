@@ -1,4 +1,4 @@
-import { RUNNER } from '../../chart/components/runner';
+import { RUNNER } from '../../chart/keys/runner';
 import type { Draft } from '../../model/draft';
 import { locatorOf } from '../../model/images';
 import { proxyVariables } from '../../model/proxy';

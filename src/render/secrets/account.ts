@@ -1,9 +1,11 @@
 import { searchAccess } from '../../backends';
+import { secretName } from '../../chart/components/common';
 import { sharedTokens } from '../../chart/components/gitaly';
-import { runner, RUNNER, RUNNER_TOKEN } from '../../chart/components/runner';
+import { runner } from '../../chart/components/runner';
 import { sharedSecrets } from '../../chart/components/shared-secrets';
+import { RUNNER, RUNNER_TOKEN } from '../../chart/keys/runner';
 import { ignoredTokenSecret } from '../../chart/runner-jobs';
-import { chartSecrets, secretName } from '../../chart/secrets';
+import { chartSecrets } from '../../chart/secrets';
 import { sealedPath } from '../../model/instance';
 import { isKeyless, isLocal, isUnread, type SecretNeed } from '../../model/secret-needs';
 import type { Rendered } from '../render';

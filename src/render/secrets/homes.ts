@@ -1,5 +1,5 @@
+import { secretName } from '../../chart/components/common';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { Facts } from '../../model/facts';
 import type { Instance } from '../../model/instance';
 import { textAt } from '../../model/json';

@@ -1,7 +1,7 @@
 // The Secrets that `secrets.extra` and `secrets.local` list.
+import { secretName } from '../../chart/components/common';
 import { RAILS_KEYS } from '../../chart/components/shared-secrets';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import type { Draft } from '../../model/draft';
 import type { Resource } from '../../model/resource';

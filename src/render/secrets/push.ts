@@ -1,7 +1,7 @@
 // Copies the Rails keys and SSH host keys to a store, and reads back what the store holds for `status` to compare.
 import { ExternalSecret, PushSecret } from '../../../imports/external-secrets.io';
+import { secretName } from '../../chart/components/common';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import type { Claim } from '../../model/claims';
 import type { Draft } from '../../model/draft';

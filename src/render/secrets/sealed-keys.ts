@@ -1,6 +1,6 @@
 // Under SOPS the keys can be sealed by the names that the chart gives them, with no field set.
+import { secretName } from '../../chart/components/common';
 import { Reader } from '../../chart/reader';
-import { secretName } from '../../chart/secrets';
 import type { FinalValues } from '../../model/chart-values';
 import { type Instance, sealedPath } from '../../model/instance';
 import type { UserSecret } from '../../model/secret-needs';

@@ -6,9 +6,9 @@ import type { VersionMap } from '../../model/catalog';
 import { listAt, textAt } from '../../model/json';
 import { changedPaths } from './accounting/revisions';
 import { type Baseline, type FactsPair, type Merge, pairUp } from './baseline';
-import { ANY_INSTANCE, type Finding, findingId, isCluster } from './finding';
+import { ANY_INSTANCE, type Risk, findingId, isCluster } from './finding';
 import { findingsIn } from './findings';
-import { anonymous } from './instance-patterns';
+import { withNamePlaceholders } from './instance-patterns';
 
 interface Entry {
   readonly id: string;
@@ -18,18 +18,18 @@ interface Entry {
 /** An entry, and a finding that it matches. */
 interface Use {
   readonly entry: Entry;
-  readonly finding: Finding;
+  readonly finding: Risk;
 }
 
-export function acceptingIds(finding: Finding): string[] {
+export function acceptingIds(finding: Risk): string[] {
   const { severity, id, change, instance } = finding;
   if (severity !== 'blocking') return [];
-  const pattern = { ...finding, change: change && anonymous(change, instance) };
+  const pattern = { ...finding, change: change && withNamePlaceholders(change, instance) };
   return [id, findingId(finding, ANY_INSTANCE), findingId(pattern, ANY_INSTANCE)];
 }
 
 /** Gives each finding the reason that accepts it, or else says why the entry for it no longer does. */
-export function withAcceptances<Found extends Finding>(
+export function withAcceptances<Found extends Risk>(
   findings: readonly Found[],
   { fleetFile, versionMap }: Build,
   baseline?: Baseline,
@@ -55,7 +55,7 @@ export function withAcceptances<Found extends Finding>(
   });
 }
 
-/** These take a render, the inputs or other instances, so any change to the instance counts as their use. */
+/** The findings of these rules take a render, the inputs or other instances, so any change to the instance counts as their use. */
 const NOT_REPEATABLE = /^(render-|geo-|moved$)/;
 
 /** The uses that a merge has had already, each with the words that say so. */

@@ -12,7 +12,7 @@ export interface Baseline {
   readonly paths: ReadonlySet<string>;
   /** Whether one of `paths` has this text. Much cheaper than reading it. */
   holds(path: string, text: string): boolean;
-  /** Call it once for many files. */
+  /** Reads the texts. Call it once for many files. */
   read(paths: readonly string[]): ReadonlyMap<string, string>;
   /** What came before it, where git can tell. Call it once for many instances. */
   history?(ids: readonly string[]): History;
@@ -39,9 +39,9 @@ export interface FormerFacts {
 }
 
 export interface History {
-  /** By instance, the newest first. */
+  /** The former facts by instance, the newest first. */
   readonly facts: ReadonlyMap<string, readonly FormerFacts[]>;
-  /** There may be older ones, which this clone lacks. */
+  /** There may be older facts, which this clone lacks. */
   readonly isShallow: boolean;
   /** The files that each instance had beside those facts, by their paths. Call it once for many. */
   filesBeside(facts: readonly FormerFacts[]): ReadonlyMap<string, string>;
@@ -56,7 +56,7 @@ export interface FactsPair {
   readonly problem?: string;
 }
 
-/** The same where the later side is the fleet. */
+/** A pair whose later side is the fleet. */
 export interface Pair extends FactsPair {
   readonly after?: Member;
 }

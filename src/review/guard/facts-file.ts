@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml';
 import { Refusal } from '../../model/diagnostics';
 import { type Facts, FACTS_FORMAT, factsSchema } from '../../model/facts';
+import { runsGitaly } from '../../model/gitaly';
 import { idOf } from '../../model/instance';
 import { formatPath, getIn, type Path } from '../../model/json';
 
@@ -15,6 +16,13 @@ export function parseOutput(yaml: string): unknown {
   }
 }
 
+/** Brings the facts of an earlier release up to date. No other code knows how those differed. */
+function migrated(facts: Facts): Facts {
+  // The first release recorded a volume for Gitaly even where none ran.
+  const { size, class: storageClass, ...withoutVolume } = facts.gitaly;
+  return runsGitaly(facts) ? facts : { ...facts, gitaly: withoutVolume };
+}
+
 /** Reads back the facts of the instance `id`, or says what is wrong with them. */
 export function parseFacts(id: string, yaml: string): Facts | { problem: string } {
   const data = parseOutput(yaml);
@@ -26,5 +34,5 @@ export function parseFacts(id: string, yaml: string): Facts | { problem: string 
     );
   const { data: read, error } = factsSchema.safeParse(data);
   if (!read) return { problem: `has no valid ${formatPath(error.issues[0]?.path as Path) || 'content'}` };
-  return idOf(read) === id ? read : { problem: 'describes another instance' };
+  return idOf(read) === id ? migrated(read) : { problem: 'describes another instance' };
 }

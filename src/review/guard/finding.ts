@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { hasHiddenPart } from '../../model/hidden';
 
 /** What a rule has to say about one change. */
-export interface Observation {
+export interface Finding {
   /** `unguarded` is a warning that a change could not be judged. */
   readonly severity: 'blocking' | 'warning' | 'unguarded';
   readonly rule: string;
@@ -20,7 +20,8 @@ export interface Observation {
   readonly standsFor?: Readonly<Record<'always' | 'untilAccepted', readonly string[]>>;
 }
 
-export interface Finding extends Observation {
+/** A finding about one instance, which `acceptedRisks` can name by its id. */
+export interface Risk extends Finding {
   readonly id: string;
   readonly instance: string;
 }
@@ -34,15 +35,15 @@ export const NOT_JUDGED = 'not-judged';
 export const isCluster = (subject: string): boolean => !subject.includes('/');
 
 /** The rule comes first, because YAML would take a leading `*` for an alias. */
-export const findingId = ({ rule, change }: Observation, instance: string): string =>
+export const findingId = ({ rule, change }: Finding, instance: string): string =>
   [rule, instance, change ?? []].flat().join(':');
 
-export const about = (instance: string, observations: readonly Observation[]): Finding[] =>
-  observations.map((observation) => ({
-    ...observation,
-    id: findingId(observation, instance),
+export const about = (instance: string, findings: readonly Finding[]): Risk[] =>
+  findings.map((finding) => ({
+    ...finding,
+    id: findingId(finding, instance),
     instance,
-    fix: observation.fix.replaceAll('INSTANCE', () => instance),
+    fix: finding.fix.replaceAll('INSTANCE', () => instance),
   }));
 
 const UNSET = '(unset)';
@@ -72,7 +73,7 @@ export const digest = (text: string): string => createHash('sha256').update(text
 export const chartValue = (path: string): string => `helm.values.${path}`;
 
 /** Something that must not change unnoticed. */
-export interface Watched extends Pick<Observation, 'rule' | 'fix' | 'fields'> {
+export interface Watched extends Pick<Finding, 'rule' | 'fix' | 'fields'> {
   /** As in `the release name`. */
   readonly what: string;
   /** What the change would do. */
@@ -84,8 +85,8 @@ export function changed(
   watched: Watched,
   from: string | undefined,
   to: string | undefined,
-  severity: Observation['severity'] = hasHiddenPart(from) || hasHiddenPart(to) ? 'unguarded' : 'blocking',
-): Observation[] {
+  severity: Finding['severity'] = hasHiddenPart(from) || hasHiddenPart(to) ? 'unguarded' : 'blocking',
+): Finding[] {
   if (from === to) return [];
   const { rule, what, harm, fix, fields } = watched;
   const common = { severity, rule, change: transition(from, to), fields };

@@ -3,7 +3,7 @@ import type { VersionMap } from '../../model/catalog';
 import type { Facts } from '../../model/facts';
 import { Ledger } from './accounting';
 import type { Baseline, FactsPair } from './baseline';
-import { about, type Finding, type Observation } from './finding';
+import { about, type Risk, type Finding } from './finding';
 import { recall } from './history';
 import { findingsBetween } from './rules';
 import { keysImageRules } from './rules/keys';
@@ -24,8 +24,8 @@ interface Step {
 export function findingsIn(
   { baseline, files, pairs, clusters }: Step,
   map: VersionMap | undefined,
-  fromInputs: ReadonlyMap<string, readonly Observation[]> = new Map(),
-): Finding[] {
+  fromInputs: ReadonlyMap<string, readonly Finding[]> = new Map(),
+): Risk[] {
   const successors = successorsAmong(pairs);
   const memory = recall(pairs, baseline, map);
   const ofFacts = ({ id, before, after, problem }: FactsPair) => {

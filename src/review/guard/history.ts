@@ -5,7 +5,7 @@ import { getIn, keysOf, type Path, withValue } from '../../model/json';
 import { BUCKET_CLASSES } from '../../model/schema/object-storage';
 import type { Baseline, FactsPair, FormerFacts, History } from './baseline';
 import { parseFacts } from './facts-file';
-import type { Observation } from './finding';
+import type { Finding } from './finding';
 import { findingsBetween } from './rules';
 import { isInternal } from './rules/gitaly';
 
@@ -70,11 +70,11 @@ const turnedOn = (before: Facts, after: Facts): Part[] =>
     ...keysOf(after.bundledVolumes).map(bundled),
   ].filter((part) => part.isOn(after) && !part.isOn(before));
 
-/** These are about a release that is running, and a removed instance has none. */
+/** These rules are about a release that is running, and a removed instance has none. */
 const OF_A_RUNNING_RELEASE =
   /^(sync|release-(kind|owner|record)|retired|left-running|backups|bundled-removed|(domain|operator)-.*)$/;
 
-const cannotTell = (why: string, fix: string): Observation => ({
+const cannotTell = (why: string, fix: string): Finding => ({
   severity: 'unguarded',
   rule: 'history',
   message: `something that is added or turned on may have run before and left data behind, but ${why}`,
@@ -87,19 +87,19 @@ const SHALLOW = cannotTell(
   'Run "git fetch --unshallow", or have CI clone the whole history.',
 );
 
-const damaged = ({ until }: FormerFacts, problem: string): Observation =>
+const damaged = ({ until }: FormerFacts, problem: string): Finding =>
   cannotTell(
     `the facts.yaml from before ${until} ${problem}`,
     'Look at that commit yourself, and compare the version and the place of the data.',
   );
 
-export const recalling = (since: string, observation: Observation): Observation => ({
-  ...observation,
-  message: `${since}, and ${observation.message}`,
+export const recalling = (since: string, finding: Finding): Finding => ({
+  ...finding,
+  message: `${since}, and ${finding.message}`,
   fix:
-    observation.severity === 'blocking'
-      ? `${observation.fix}\nIf the data from that earlier run has been moved or deleted, accept this.`
-      : observation.fix,
+    finding.severity === 'blocking'
+      ? `${finding.fix}\nIf the data from that earlier run has been moved or deleted, accept this.`
+      : finding.fix,
 });
 
 /** An instance that is added, is back from retirement, or has a part turned on. */
@@ -120,12 +120,12 @@ export interface LastRun {
   /** Its files, by their paths. */
   readonly texts: ReadonlyMap<string, string>;
   /** What the rules find between then and now. They say so themselves, or did when it changed. */
-  readonly found: readonly Observation[];
+  readonly found: readonly Finding[];
 }
 
 /** What git's history has to add to the baseline, by instance. */
 export interface Memory {
-  readonly findings: ReadonlyMap<string, readonly Observation[]>;
+  readonly findings: ReadonlyMap<string, readonly Finding[]>;
   readonly lastRuns: ReadonlyMap<string, LastRun>;
 }
 
@@ -160,7 +160,7 @@ function lastRunsOf(arrivals: readonly Arrival[], history: History, map: Version
 function historyRules(arrivals: readonly Arrival[], history: History, map: VersionMap | undefined) {
   const unknown = history.isShallow ? [SHALLOW] : [];
 
-  function ofInstance(id: string, after: Facts, past: readonly FormerFacts[]): Observation[] {
+  function ofInstance(id: string, after: Facts, past: readonly FormerFacts[]): Finding[] {
     const [last] = past;
     if (!last) return unknown;
     const before = parseFacts(id, last.text);
@@ -171,13 +171,13 @@ function historyRules(arrivals: readonly Arrival[], history: History, map: Versi
     return [...own, ...ofParts(id, before, after, past)];
   }
 
-  function ofParts(id: string, before: Facts, after: Facts, past: readonly FormerFacts[]): Observation[] {
+  function ofParts(id: string, before: Facts, after: Facts, past: readonly FormerFacts[]): Finding[] {
     const said = findingsBetween(before, after, map);
     const all = turnedOn(before, after).flatMap((part) => ofPart(id, part, after, past));
     return all.filter((each, index) => ![...said, ...all.slice(0, index)].some(isLike(each)));
   }
 
-  function ofPart(id: string, part: Part, after: Facts, past: readonly FormerFacts[]): Observation[] {
+  function ofPart(id: string, part: Part, after: Facts, past: readonly FormerFacts[]): Finding[] {
     // Parsing every version of a large fleet's facts would take minutes.
     const mention = new RegExp(`^  (- )?${part.name}(:|\\s)`, 'm');
     for (const former of past.filter(({ text }) => mention.test(text))) {
@@ -204,6 +204,6 @@ const withPartOf = (former: Facts, { paths }: Part, today: Facts): Facts =>
   paths.reduce((facts, path) => withValue(facts, path, getIn(former, path)) as Facts, today);
 
 const isLike =
-  (one: Observation) =>
-  ({ rule, change }: Observation): boolean =>
+  (one: Finding) =>
+  ({ rule, change }: Finding): boolean =>
     rule === one.rule && change === one.change;

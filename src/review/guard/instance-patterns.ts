@@ -1,7 +1,7 @@
 import { type Group, groupBy } from '../../model/group-by';
 
 /** `text` with `<name>` and `<namespace>` for those of the instance `id`. */
-export function anonymous(text: string, id: string): string {
+export function withNamePlaceholders(text: string, id: string): string {
   const [, namespace, name] = id.split('/');
   if (namespace === undefined || name === undefined) return text;
   const longestFirst = [name, namespace].sort((a, b) => b.length - a.length);
@@ -11,7 +11,7 @@ export function anonymous(text: string, id: string): string {
   );
 }
 
-/** Up to this many, each instance's own values read better than a pattern. */
+/** Up to this many instances, each instance's own values read better than a pattern. */
 const MOST_SPELLED_OUT = 3;
 
 /**
@@ -25,7 +25,7 @@ export function groupAlike<T>(
 ): { group: Group<T>; show: (text: string) => string }[] {
   const equal = groupBy(items, keyOf);
   const lone = equal.flatMap((group) => (group.length === 1 ? group : []));
-  const patterns = groupBy(lone, (item) => anonymous(keyOf(item), instanceOf(item)));
+  const patterns = groupBy(lone, (item) => withNamePlaceholders(keyOf(item), instanceOf(item)));
   const patternOf = new Map(
     patterns.flatMap((group) =>
       group.length > MOST_SPELLED_OUT ? group.map((item) => [item, group] as const) : [],
@@ -35,6 +35,8 @@ export function groupAlike<T>(
     const [first] = group;
     const pattern = patternOf.get(first);
     if (!pattern) return { group, show: (text: string) => text };
-    return pattern[0] === first ? { group: pattern, show: (text) => anonymous(text, instanceOf(first)) } : [];
+    return pattern[0] === first
+      ? { group: pattern, show: (text) => withNamePlaceholders(text, instanceOf(first)) }
+      : [];
   });
 }

@@ -1,9 +1,8 @@
 import { GITLAB_VERSION } from '../../chart/keys/gitlab';
 import type { Place } from '../../model/diagnostics';
 import type { Facts, ReleaseFacts } from '../../model/facts';
-import { runsGitaly } from '../../model/gitaly';
 import { textAt } from '../../model/json';
-import type { Member } from '../../render/build';
+import type { Member } from '../../render/replicas/common';
 import { versionCauses } from './cause';
 import { arrow } from './finding';
 import { BACKEND_TITLES } from './rules/servers';
@@ -58,8 +57,7 @@ export function meaningOf(before: Facts | undefined, member: Member | undefined)
     before[fact] === after[fact] ? [] : [{ text: after[fact] ? on : off }];
   const headlines = HEADLINES.flatMap(([title, fact, field]) => {
     const [from, to] = [textAt(before, fact), textAt(after, fact)];
-    // The first release recorded a size even where there was no volume.
-    if (from === to || (fact === 'gitaly.size' && !runsGitaly(before) && !runsGitaly(after))) return [];
+    if (from === to) return [];
     const { tiers } = member.instance;
     // A fact that no longer follows its field has some other cause, which is better left unsaid than guessed.
     const isSetByField = tiers.rank(field) > 0 && textAt(member.instance.spec, field) === to;

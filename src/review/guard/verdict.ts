@@ -7,14 +7,14 @@ import { formatPath } from '../../model/json';
 import { acceptingIds, withAcceptances } from './acceptance';
 import type { Baseline, Pair } from './baseline';
 import { causeInCluster, causeOf } from './cause';
-import type { Finding } from './finding';
+import type { Risk } from './finding';
 import { findingsIn } from './findings';
 import { withoutRepeats } from './rules/defaults';
 import { geoRules } from './rules/geo';
 import { hopNeedRules } from './rules/hop-needs';
 
-/** A finding, with where it comes from and whether it is accepted. */
-export interface Risk extends Finding {
+/** A risk, with where it comes from and whether it is accepted. */
+export interface LocatedRisk extends Risk {
   readonly location: Location;
   readonly field?: string;
   /** The reason given in `acceptedRisks`. */
@@ -22,12 +22,12 @@ export interface Risk extends Finding {
 }
 
 export interface Verdict {
-  readonly risks: readonly Risk[];
+  readonly risks: readonly LocatedRisk[];
   /** Warnings about entries of `acceptedRisks` that accept nothing. */
   readonly staleAcceptances: readonly Diagnostic[];
 }
 
-export const blocks = ({ severity, accepted }: Risk): boolean =>
+export const blocks = ({ severity, accepted }: LocatedRisk): boolean =>
   severity === 'blocking' && accepted === undefined;
 
 /** Finds the risks of going from the baseline to the fleet, and which of them are accepted. */
@@ -64,7 +64,7 @@ function placeInFleetFile(cluster: Cluster, fields: readonly string[]) {
   return place ? located(place) : { location: { file: `dist/${cluster.name}`, line: 1, column: 1 } };
 }
 
-export const asRisk = (finding: Finding, instance: Instance | undefined): Risk => ({
+export const asRisk = (finding: Risk, instance: Instance | undefined): LocatedRisk => ({
   ...finding,
   ...(instance
     ? located(causeOf(instance, finding.fields))
@@ -74,7 +74,7 @@ export const asRisk = (finding: Finding, instance: Instance | undefined): Risk =
 /** Only a run that `rendered` the charts can tell whether a `render-` finding is still there. */
 export function staleAcceptances(
   { fleetFile }: Build,
-  risks: readonly Risk[],
+  risks: readonly LocatedRisk[],
   rendered = false,
 ): Diagnostic[] {
   const used = new Set(risks.flatMap(acceptingIds));

@@ -1,26 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { coerce } from 'semver';
-import type { Build, Member } from '../../render/build';
 import { defaultAt } from '../../chart';
+import type { Difference } from '../../chart/entries';
 import { Reader } from '../../chart/reader';
-import { releaseFacts } from '../../render/facts/release';
-import { render } from '../../render/render';
-import { deployerOf } from '../../render/sync';
-import type { Release } from '../../render/sync/target';
 import { mayBeCredential } from '../../model/credentials';
 import { isHidden, withHidden } from '../../model/hidden';
 import { isMap, type JsonMap, leaves, overlaps, withValue } from '../../model/json';
-import type { Difference } from '../../chart/rulings';
+import type { Build } from '../../render/build';
+import { releaseFacts } from '../../render/facts/release';
+import { render } from '../../render/render';
+import type { Member } from '../../render/replicas/common';
+import { deployerOf } from '../../render/sync';
+import type { Release } from '../../render/sync/target';
+import { withAcceptances } from '../guard/acceptance';
 import { account } from '../guard/accounting/account';
 import { placeOf, valueDifferences } from '../guard/accounting/differences';
-import { fieldChanges } from './fields';
 import { about } from '../guard/finding';
-import { findingsOnAdopting, unguardedFacts } from '../guard/rules';
-import { withAcceptances } from '../guard/acceptance';
-import { asRisk } from '../guard/verdict';
 import { versionMeaning } from '../guard/meaning';
+import { findingsOnAdopting, unguardedFacts } from '../guard/rules';
 import { postRendererRules } from '../guard/rules/overrides';
+import { asRisk } from '../guard/verdict';
 import { findRelease, type Given, type LiveRelease } from '../live-release';
+import { fieldChanges } from './fields';
 import type { Report } from './sections';
 
 /** The GitLab release among exported documents. Of several, the one with the instance's namespace and name. */

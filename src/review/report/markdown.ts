@@ -85,7 +85,7 @@ function riskBlocks(groups: readonly RiskGroup[], room: number): string[] {
   if (groups.length === 0) return [];
   const whole = fitted(groups, room, riskRow);
   const { shown, omitted } = whole.omitted.length === 0 ? whole : fitted(inTurns(groups), room, riskRow);
-  const table = ['| | Instances | Risk | What to do |', '|---|---|---|---|', ...shown].join('\n');
+  const table = ['| | Instances | LocatedRisk | What to do |', '|---|---|---|---|', ...shown].join('\n');
   if (omitted.length === 0) return [table];
   const findingsIn = (some: readonly RiskGroup[]) =>
     some.reduce((sum, { instances }) => sum + instances.length, 0);

@@ -1,13 +1,13 @@
 import { formatLocation } from '../../model/diagnostics';
 import { groupAlike } from '../guard/instance-patterns';
 import { ANY_INSTANCE, findingId, NOT_JUDGED } from '../guard/finding';
-import { blocks, type Risk } from '../guard/verdict';
+import { blocks, type LocatedRisk } from '../guard/verdict';
 
 export const STANDINGS = ['blocked', 'accepted', 'warning', 'unguarded', 'not judged'] as const;
 
 type Standing = (typeof STANDINGS)[number];
 
-export function standingOf(risk: Risk): Standing {
+export function standingOf(risk: LocatedRisk): Standing {
   if (risk.severity === 'blocking') return blocks(risk) ? 'blocked' : 'accepted';
   return risk.rule === NOT_JUDGED ? 'not judged' : risk.severity;
 }
@@ -15,7 +15,7 @@ export function standingOf(risk: Risk): Standing {
 /** One risk, and the instances that run it. */
 export interface RiskGroup {
   readonly standing: Standing;
-  readonly first: Risk;
+  readonly first: LocatedRisk;
   readonly message: string;
   readonly instances: readonly string[];
   /** `file:line:column` of the cause; the first instance's where each has its own. */
@@ -32,8 +32,9 @@ export interface RiskGroup {
 const MOST_IDS = 10;
 
 /** The gravest first. */
-export function groupRisks(risks: readonly Risk[]): RiskGroup[] {
-  const alike = (risk: Risk) => JSON.stringify([findingId(risk, ANY_INSTANCE), risk.message, risk.accepted]);
+export function groupRisks(risks: readonly LocatedRisk[]): RiskGroup[] {
+  const alike = (risk: LocatedRisk) =>
+    JSON.stringify([findingId(risk, ANY_INSTANCE), risk.message, risk.accepted]);
   return groupAlike(risks, alike, ({ instance }) => instance)
     .map(({ group, show }) => {
       const [first] = group;

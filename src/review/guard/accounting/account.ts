@@ -1,71 +1,78 @@
+import { type Difference, harmless, type Scope, type Sides } from '../../../chart/entries';
+import type { Outcome } from '../../../chart/outcome';
+import { addressOf, anyOf, matchedDepth } from '../../../chart/patterns';
 import { groupBy } from '../../../model/group-by';
 import { memoized } from '../../../model/memoized';
 import { ownKeyOf } from '../../../model/resource';
-import { anonymous } from '../instance-patterns';
-import { arrow, chartValue, digest, NOT_JUDGED, type Observation, token, transition } from '../finding';
-import { KNOWLEDGE } from '../knowledge';
-import { EXPLANATIONS } from '../knowledge/explanations';
-import { queueRules } from '../rules/sidekiq';
 import { listOf } from '../../wording';
+import { arrow, chartValue, digest, type Finding, NOT_JUDGED, token, transition } from '../finding';
+import { withNamePlaceholders } from '../instance-patterns';
+import { KNOWLEDGE } from '../knowledge';
+import { isAmong } from '../rule';
+import { RULES } from '../rules';
 import { placeOf, sidesOf } from './differences';
-import { addressOf, type Difference, reach, type Ruling, type Sides } from './entries';
+
+/** A rule has judged what it covers, so nothing is left to say of that. */
+const ENTRIES = [
+  ...KNOWLEDGE.filter(({ isAhead }) => isAhead),
+  ...RULES.flatMap(({ covers = [] }) => covers.map(({ pattern, when }) => harmless(pattern, when))),
+  ...KNOWLEDGE.filter(({ isAhead }) => !isAhead),
+];
+
+const EXPLANATIONS = RULES.flatMap(({ explains = {} }) => Object.entries(explains));
 
 const entriesCovering = memoized((address) =>
-  KNOWLEDGE.flatMap((entry) => {
-    const depth = reach(entry.pattern, address);
-    return depth === undefined ? [] : { ...entry, depth };
-  }),
+  ENTRIES.filter(({ pattern }) => matchedDepth(pattern, address) !== undefined),
 );
 
-function rulingOn(difference: Difference, facts: Sides): Ruling {
-  const { path, before, loneFrom } = difference;
-  const decisive = entriesCovering(addressOf(path)).find(({ when, depth }) => {
-    const isLone = loneFrom <= depth;
-    const comes = isLone && before === undefined;
-    return when?.({ ...difference, facts, comes, goes: isLone && !comes }) ?? true;
-  });
-  return decisive?.ruling ?? 'not judged';
+export function isInScope({ pattern, when }: Scope, difference: Difference, facts: Sides): boolean {
+  const depth = matchedDepth(pattern, addressOf(difference.path));
+  if (depth === undefined) return false;
+  const isOneSided = difference.oneSidedFrom <= depth;
+  const isAdded = isOneSided && difference.before === undefined;
+  return when?.({ ...difference, facts, isAdded, isRemoved: isOneSided && !isAdded }) ?? true;
 }
+
+const outcomeOf = (difference: Difference, facts: Sides): Outcome =>
+  entriesCovering(addressOf(difference.path)).find((entry) => isInScope(entry, difference, facts))?.outcome ??
+  'not judged';
 
 /** Who the differences are about, and what the rules have already found there. */
 interface Subject {
   readonly id: string;
   readonly facts: Sides;
-  readonly found: readonly Observation[];
+  readonly found: readonly Finding[];
 }
 
 /** A finding that is itself only a doubt explains nothing that would block. */
-function isExplained({ path }: Difference, ruling: Ruling, found: readonly Observation[]): boolean {
+function isExplained({ path }: Difference, outcome: Outcome, found: readonly Finding[]): boolean {
   const address = addressOf(path);
   return EXPLANATIONS.some(
-    ({ by, pattern }) =>
-      reach(pattern, address) !== undefined &&
+    ([ids, patterns]) =>
+      matchedDepth(anyOf(...patterns), address) !== undefined &&
       found.some(
-        ({ rule, severity }) => by.test(rule) && (severity !== 'unguarded' || ruling === 'not judged'),
+        ({ rule, severity }) => isAmong(rule, ids) && (severity !== 'unguarded' || outcome === 'not judged'),
       ),
   );
 }
 
 /** The findings for the differences that are neither harmless nor explained by one that there is already. */
-export function account(
-  differences: readonly Difference[],
-  { id, facts, found: known }: Subject,
-): Observation[] {
-  const ofValues = differences.find(({ object }) => object === undefined);
-  const ofQueues = ofValues ? queueRules(...ofValues.releases) : [];
-  const found = [...known, ...ofQueues];
+export function account(differences: readonly Difference[], { id, facts, found: known }: Subject): Finding[] {
+  const releases = differences.find(({ object }) => object === undefined)?.releases;
+  const ofValues = releases ? RULES.flatMap((rule) => rule.ofValues?.(...releases) ?? []) : [];
+  const found = [...known, ...ofValues];
   const open = differences.flatMap((difference) => {
-    const ruling = rulingOn(difference, facts);
-    return ruling === 'quiet' || isExplained(difference, ruling, found) ? [] : { difference, ruling };
+    const outcome = outcomeOf(difference, facts);
+    return outcome === 'harmless' || isExplained(difference, outcome, found) ? [] : { difference, outcome };
   });
-  const byRuling = groupBy(open, ({ ruling }) => JSON.stringify(ruling));
-  const ofEntries = byRuling.map((group): Observation => {
-    const [{ ruling }] = group;
+  const byOutcome = groupBy(open, ({ outcome }) => JSON.stringify(outcome));
+  const ofEntries = byOutcome.map((group): Finding => {
+    const [{ outcome }] = group;
     const own = group.map(({ difference }) => difference);
-    if (typeof ruling === 'string') return leftOver(own);
-    const { rule, harm, fix, fields = [] } = ruling.concern;
+    if (typeof outcome === 'string') return leftOver(own);
+    const { rule, harm, fix, fields = [] } = outcome.rule;
     return {
-      severity: ruling.severity,
+      severity: outcome.severity,
       rule,
       change: changeOf(own, id),
       message: `${listOf(own.map(described), MOST_DESCRIBED)}: ${harm}`,
@@ -74,7 +81,7 @@ export function account(
       differences: own.map(placeOf),
     };
   });
-  return [...ofQueues, ...ofEntries];
+  return [...ofValues, ...ofEntries];
 }
 
 const MOST_DESCRIBED = 3;
@@ -106,11 +113,11 @@ function changeOf(differences: readonly Difference[], id: string): string {
   const whole = parts.join('+');
   if (whole.length <= LONGEST_CHANGE || parts.length === 1) return whole;
   // Without the instance's name, so that one id with `*` can stand for many.
-  return `${parts[0] ?? ''}+${parts.length - 1}-more-${digest(anonymous(whole, id))}`;
+  return `${parts[0] ?? ''}+${parts.length - 1}-more-${digest(withNamePlaceholders(whole, id))}`;
 }
 
 /** Names the places only. The values are for `diff` to show. */
-function leftOver(differences: readonly Difference[]): Observation {
+function leftOver(differences: readonly Difference[]): Finding {
   const places = differences.map((each) =>
     each.path.length === 1 ? `${placeOf(each)} (${verbOf(each)})` : placeOf(each),
   );

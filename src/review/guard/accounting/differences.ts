@@ -1,4 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { keyAt } from '../../../chart';
+import type { Difference } from '../../../chart/entries';
+import { VALUES } from '../../../chart/patterns';
 import { Reader } from '../../../chart/reader';
 import { withHidden } from '../../../model/hidden';
 import { formatPath, getIn, isMap, type Path, toPath, withValue } from '../../../model/json';
@@ -6,8 +9,6 @@ import { readRelease } from '../../../render/sync';
 import type { Release } from '../../../render/sync/target';
 import { rawChanges, redacted } from '../../field-changes';
 import { digest } from '../finding';
-import { chartDefault } from '../knowledge/values/defaults';
-import { type Difference, VALUES } from './entries';
 import type { Revision } from './revisions';
 
 const isEmptyMap = (value: unknown): boolean => isMap(value) && Object.keys(value).length === 0;
@@ -17,8 +18,9 @@ export function valueDifferences(before: Release, after: Release): Difference[] 
   const [old, next] = [withHidden(before), withHidden(after)];
   const releases = [new Reader({ ...before, values: old }), new Reader({ ...after, values: next })] as const;
   return rawChanges(old, next, [VALUES]).flatMap((change) => {
-    const [from, to] = [change.before, change.after].map((value) =>
-      value === undefined || isEmptyMap(value) ? chartDefault(change.path.slice(1)) : value,
+    const key = keyAt(change.path.slice(1));
+    const [from, to] = [change.before, change.after].map((value, side) =>
+      value === undefined || isEmptyMap(value) ? key && releases[side]?.assumed(key) : value,
     );
     return isDeepStrictEqual(from, to) ? [] : { ...change, before: from, after: to, old, next, releases };
   });
@@ -48,7 +50,7 @@ function objectDifferences({ kind, name, before, after }: Revision): Difference[
   const common = { object: `${kind} ${name}`, old, next, releases: [NO_VALUES, NO_VALUES] as const };
   if (old !== undefined && next !== undefined)
     return rawChanges(old, next, [kind]).map((change) => ({ ...change, ...common }));
-  return [{ ...common, path: [kind], before: old, after: next, loneFrom: 1, parents: [] }];
+  return [{ ...common, path: [kind], before: old, after: next, oneSidedFrom: 1, parents: [] }];
 }
 
 /** `releaseNames` tell GitLab's release on each side. Its values are compared even if another object takes it over. */
@@ -75,7 +77,7 @@ export function differencesIn(
 
 const fieldOf = ({ path }: Difference): Path => path.slice(1);
 
-/** Where it is, as in `spec.interval of HelmRelease acme`. */
+/** Where a difference is, as in `spec.interval of HelmRelease acme`. */
 export function placeOf(difference: Difference): string {
   const field = formatPath(fieldOf(difference));
   return [field, difference.object ?? ''].filter(Boolean).join(' of ');
@@ -83,7 +85,7 @@ export function placeOf(difference: Difference): string {
 
 const LONGEST_VALUE = 80;
 
-/** Its two sides as they may be shown: no credential, and a digest for what is sealed or long. */
+/** A difference's two sides as they may be shown: no credential, and a digest for what is sealed or long. */
 export function sidesOf(difference: Difference): (string | undefined)[] {
   const { path, before, after } = difference;
   if (path.length === 1) return [before, after].map((side) => (side === undefined ? side : 'present'));

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
+import type { Sides } from '../../../chart/entries';
 import { groupBy } from '../../../model/group-by';
 import type { Instance } from '../../../model/instance';
 import type { Files } from '../../../render/output/files';
 import { type Baseline, type FactsPair, homeOf } from '../baseline';
-import type { Observation } from '../finding';
+import type { Finding } from '../finding';
 import { type LastRun, recalling } from '../history';
+import { RULES } from '../rules';
 import { defaultsRules } from '../rules/defaults';
-import { overrideRules } from '../rules/overrides';
 import { account } from './account';
 import { differencesIn } from './differences';
-import type { Sides } from './entries';
 import { joinMoves } from './moves';
 import { withPoliciesInEffect } from './policies';
 import { changedPaths, mayHoldObjects, revisionsOf } from './revisions';
@@ -18,7 +18,7 @@ const clusterOf = (path: string): string => path.slice(0, path.indexOf('/'));
 
 /** Accounts for every difference between the baseline's objects and the fleet's. It parses only files that differ. */
 export class Ledger {
-  /** By an instance's id, a namespace's folder or a cluster's name. */
+  /** The changed files, by an instance's id, a namespace's folder or a cluster's name. */
   private readonly paths: ReadonlyMap<string, readonly string[]>;
   private readonly texts: ReadonlyMap<string, string>;
 
@@ -47,12 +47,12 @@ export class Ledger {
   }
 
   /** What there is to say of an instance and its namespace, beyond what the rules have `found` in its facts. */
-  ofInstance(pair: FactsPair, found: readonly Observation[]): Observation[] {
+  ofInstance(pair: FactsPair, found: readonly Finding[]): Finding[] {
     return [...this.sinceBaseline(pair, found), ...this.sinceLastRun(pair, found)];
   }
 
   /** The objects that come back with an instance are not in the baseline, but meet the data of their last run. */
-  private sinceLastRun({ id, after }: FactsPair, found: readonly Observation[]): Observation[] {
+  private sinceLastRun({ id, after }: FactsPair, found: readonly Finding[]): Finding[] {
     const last = this.lastRuns.get(id);
     if (!last || !after) return [];
     const paths = this.pathsOf(id).filter((path) => this.comesBack(id, path));
@@ -65,7 +65,7 @@ export class Ledger {
     return this.lastRuns.has(id) && !this.baseline.paths.has(path);
   }
 
-  private sinceBaseline({ id, before, after }: FactsPair, found: readonly Observation[]): Observation[] {
+  private sinceBaseline({ id, before, after }: FactsPair, found: readonly Finding[]): Finding[] {
     if (!before || !after) return [];
     // An upgrade may reach a whole fleet and changes one line, which the rules have judged. Parsing is slow.
     const isOnlyUpgraded = (path: string) =>
@@ -83,8 +83,8 @@ export class Ledger {
     return this.settle(id, paths, [before, after.facts], found, this.texts, after.instance);
   }
 
-  /** The same for a cluster's root and its operators, beyond what was `found` for its instances. */
-  ofCluster(name: string, found: readonly Observation[]): Observation[] {
+  /** What there is to say of a cluster's root and its operators, beyond what was `found` for its instances. */
+  ofCluster(name: string, found: readonly Finding[]): Finding[] {
     return this.settle(name, this.pathsOf(name), [{}, {}], found);
   }
 
@@ -96,7 +96,7 @@ export class Ledger {
     id: string,
     paths: readonly string[],
     facts: Sides,
-    found: readonly Observation[],
+    found: readonly Finding[],
     texts = this.texts,
     instance?: Instance,
   ) {
@@ -106,7 +106,7 @@ export class Ledger {
     // Another sync tool brings its own annotations.
     const changesTool = facts[0].sync !== facts[1].sync;
     const overrides = revisions
-      .flatMap(overrideRules)
+      .flatMap((revision) => RULES.flatMap(({ ofObject }) => ofObject?.(revision) ?? []))
       .filter(({ rule }) => !changesTool || rule !== 'unprotected');
     const differences = differencesIn(
       withPoliciesInEffect(revisions, instance),

@@ -1,15 +1,15 @@
 import { MANAGED } from '../../../backends';
-import { getIn } from '../../../model/json';
 import {
   blocks,
-  comes,
-  comesOrGoes,
   type Entry,
-  goes,
   harmless,
+  isAdded,
+  isAddedOrRemoved,
+  isRemoved,
   notJudged,
   type Test,
-} from '../accounting/entries';
+} from '../../../chart/entries';
+import { getIn } from '../../../model/json';
 import { DAMAGED } from '../accounting/revisions';
 
 /** The annotations that we put on objects for the sync tool. */
@@ -29,6 +29,7 @@ const losesProtection: Test = ({ before, after }) =>
 
 const UNPROTECTED = {
   rule: 'secret-unprotected',
+  when: 'A sealed Secret loses its protection from pruning',
   harm: 'the Secret would be deleted when it leaves git, while the data that needs it stays',
   fix: 'Patch one annotation at a time, as /metadata/annotations/KEY.',
 };
@@ -46,12 +47,14 @@ const isUnprotected: Test = ({ old }) => !/disabled|Prune=false/.test(JSON.strin
 
 const DELETED = {
   rule: 'object-deleted',
+  when: 'A Namespace that is not protected from pruning leaves git',
   harm: 'nothing keeps it from being pruned, and its data would go with it',
   fix: 'Give it back its protection from pruning, and let that be deployed first.',
 };
 
 const UNREADABLE = {
   rule: 'unreadable-object',
+  when: "One of the baseline's files for the instance is damaged",
   harm: "the baseline's file is not a Kubernetes object, so no change to it can be judged",
   fix: 'Name a commit in which it is whole with --base, or compare the files in dist/ yourself.',
 };
@@ -59,12 +62,14 @@ const UNREADABLE = {
 /** Objects that neither hold data nor deliver anything. */
 export const PLAIN_OBJECTS: readonly Entry[] = [
   blocks(UNREADABLE, DAMAGED),
-  blocks(DELETED, '{Namespace,PersistentVolumeClaim}', (found) => goes(found) && isUnprotected(found)),
-  harmless('Namespace', comesOrGoes),
+  blocks(DELETED, '{Namespace,PersistentVolumeClaim}', (found) => isRemoved(found) && isUnprotected(found)),
+  harmless('Namespace', isAddedOrRemoved),
   harmless('{ServiceMonitor,PodMonitor,PrometheusRule}'),
   harmless('{ServiceAccount,Role,RoleBinding,ClusterRoleBinding}'),
-  harmless('ConfigMap', comes),
-  harmless('ConfigMap', (found) => goes(found) && !isUnprotected(found)),
+  // Beside a default deny, one more policy only lets its pods through. Any other change may cut a connection.
+  harmless('NetworkPolicy', (found) => isAdded(found) && found.facts[0].networkPolicy === true),
+  harmless('ConfigMap', isAdded),
+  harmless('ConfigMap', (found) => isRemoved(found) && !isUnprotected(found)),
   // Under Argo CD, the hook that waits for Redis.
   harmless('Job', ({ object }) => object?.endsWith('-wait') ?? false),
 ];

@@ -1,22 +1,22 @@
+import { usualHostKeys } from '../../../chart/changes/other-data';
+import {
+  blocks,
+  type Case,
+  type Entry,
+  harmless,
+  isAdded,
+  isRemoved,
+  notJudged,
+  type Test,
+  warns,
+} from '../../../chart/entries';
 import { textAt } from '../../../model/json';
 import { secretWrittenBy, STORAGE_KINDS } from '../../../model/kinds';
 import { amount } from '../../../model/quantity';
 import { groupOf, type Manifest, ownKeyOf } from '../../../model/resource';
-import {
-  blocks,
-  type Case,
-  comes,
-  type Entry,
-  goes,
-  harmless,
-  notJudged,
-  ruled,
-  type Test,
-  warns,
-} from '../accounting/entries';
 import { isProtected } from '../protection';
 import { steersATool } from './objects';
-import { HOST_KEYS, RAILS_KEYS, TAKEN_OVER, usualHostKeys, wasGenerated } from './secrets';
+import { HOST_KEYS, RAILS_KEYS, TAKEN_OVER, wasGenerated } from './secrets';
 
 const objectOf = ({ old, next }: Case) => (old ?? next) as Manifest;
 
@@ -43,9 +43,9 @@ const grows: Test = ({ before, after }) => amount(String(after)) >= amount(Strin
 const writes = (object: unknown, secret: string | undefined): boolean =>
   secret !== undefined && secretWrittenBy(object) === secret;
 
-/** By default these own the Secret that they write, so Kubernetes deletes it after them. */
+/** By default these kinds own the Secret that they write, so Kubernetes deletes it after them. */
 const takesItsSecret: Test = (found) =>
-  goes(found) &&
+  isRemoved(found) &&
   found.facts[1].retired !== true &&
   (textAt(found.old, 'spec.target.creationPolicy') ?? 'Owner') === 'Owner';
 
@@ -54,36 +54,42 @@ const isStillLocal: Test = ({ old, facts: [, after] }) =>
 
 const SECRET_DELETED = {
   rule: 'secret-deleted',
+  when: 'Removing one of your ExternalSecrets or SealedSecrets would delete the Secret that it wrote. That blocks only if the Secret is still listed as local',
   harm: 'the Secret that it wrote is deleted with it, and a pod that reads it no longer starts',
   fix: "Make sure that nothing reads it. To keep an ExternalSecret's, set target.creationPolicy to Orphan and let that be deployed first.",
 };
 
 const REMOVED = {
   rule: 'object-removed',
+  when: 'One of [your own objects](objects.md#retaining-and-removing) is retained and leaves git, so it would stay in the cluster with nothing to keep it up to date',
   harm: 'it is retained, so it would stay in the cluster with nothing to keep it up to date',
   fix: 'Put it back, or accept this and delete it by hand once nothing needs it.',
 };
 
 const UNRETAINED = {
   rule: 'object-unretained',
+  when: 'An object is no longer retained',
   harm: 'it is no longer retained, so it would be deleted when it leaves git',
   fix: 'Set retained to true, unless you mean to delete it next.',
 };
 
 const DELETED = {
   rule: 'object-deleted',
+  when: 'An object that is not retained leaves git or moves to another layer, and its kind holds data or is unknown to us',
   harm: 'it would be pruned, and its kind may hold data',
   fix: 'To keep it in the cluster, set retained to true and let that be deployed first.',
 };
 
 const SETTING = {
   rule: 'object-setting',
+  when: 'An object changes that holds data, or that is retained and of an unknown kind. A claim is allowed to grow',
   harm: 'this object may hold data, and the change is not known to be harmless',
   fix: 'Keep it as it is, or take a backup of what it holds first.',
 };
 
 const OVERWRITES = {
   rule: 'object-overwrites',
+  when: 'An object whose kind ends in `Restore` or `Upgrade` is added or changed. An operator may act on it at once',
   harm: 'an operator may act on it at once, and replace or convert a database',
   fix: 'Apply it by hand, once, as a step of "gitlab-fleet plan restore INSTANCE" or "plan upgrade".',
 };
@@ -95,8 +101,9 @@ const OVERWRITES = {
 export function ownObjectEntries(statefulKinds: readonly string[]): Entry[] {
   const stateful = `{${[...STORAGE_KINDS, ...statefulKinds].join(',')}}`;
   const entries = [
-    ruled('*', (found) => goes(found) && wasRetained(found) && found.facts[1].retired === true),
-    blocks(REMOVED, '*', (found) => goes(found) && wasRetained(found)),
+    // The retirement has a finding of its own.
+    harmless('*', (found) => isRemoved(found) && wasRetained(found) && found.facts[1].retired === true),
+    blocks(REMOVED, '*', (found) => isRemoved(found) && wasRetained(found)),
     blocks(
       UNRETAINED,
       '*.metadata.annotations.*/{prune,sync-options}',
@@ -119,18 +126,18 @@ export function ownObjectEntries(statefulKinds: readonly string[]): Entry[] {
     blocks(TAKEN_OVER, '*', ({ next, facts }) => wasGenerated(secretWrittenBy(next) ?? '', facts)),
     blocks(SECRET_DELETED, OWNS_A_SECRET, (found) => takesItsSecret(found) && isStillLocal(found)),
     warns(SECRET_DELETED, OWNS_A_SECRET, takesItsSecret),
-    blocks(OVERWRITES, '{*Restore,*Upgrade}', (found) => !goes(found)),
+    blocks(OVERWRITES, '{*Restore,*Upgrade}', (found) => !isRemoved(found)),
     harmless(MONITORS),
-    harmless('{ConfigMap,ServiceAccount,PersistentVolumeClaim}', comes),
-    notJudged('*', comes),
+    harmless('{ConfigMap,ServiceAccount,PersistentVolumeClaim}', isAdded),
+    notJudged('*', isAdded),
 
-    blocks(DELETED, stateful, goes),
-    blocks(DELETED, '*', (found) => goes(found) && isOfUnknownKind(found)),
+    blocks(DELETED, stateful, isRemoved),
+    blocks(DELETED, '*', (found) => isRemoved(found) && isOfUnknownKind(found)),
     blocks(
       DELETED,
       'StatefulSet',
       (found) =>
-        goes(found) &&
+        isRemoved(found) &&
         textAt(found.old, 'spec.persistentVolumeClaimRetentionPolicy.whenDeleted') === 'Delete',
     ),
     harmless('PersistentVolumeClaim.spec.resources.requests.storage', grows),

@@ -1,25 +1,24 @@
 import { STORAGE } from '../../../backends';
-import { GENERATED_SUFFIXES } from '../../../chart/secrets';
-import { IRREPLACEABLE, KEY_FIELDS } from '../../../render/secrets/irreplaceable';
-import { storedName } from '../../../render/secrets/push';
-import { hasHiddenPart } from '../../../model/hidden';
-import { getIn, textAt } from '../../../model/json';
+import { usualHostKeys } from '../../../chart/changes/other-data';
 import {
   blocks,
   type Case,
-  comes,
-  comesOrGoes,
   type Entry,
-  goes,
   harmless,
+  isAdded,
+  isAddedOrRemoved,
+  isRemoved,
   notJudged,
-  ruled,
   type Sides,
   type Test,
   warns,
-} from '../accounting/entries';
-import { LAST_HOME } from '../rules/keys';
-import { unknownIn } from './concerns';
+} from '../../../chart/entries';
+import { unknownIn } from '../../../chart/outcome';
+import { GENERATED_SUFFIXES } from '../../../chart/secrets';
+import { hasHiddenPart } from '../../../model/hidden';
+import { getIn, textAt } from '../../../model/json';
+import { GIVE_KEYS_A_HOME, KEY_FIELDS } from '../../../render/secrets/irreplaceable';
+import { storedName } from '../../../render/secrets/push';
 
 /** The Secret that an object is, or writes. */
 const secretOf = (object: unknown) => textAt(object, 'spec.target.name') ?? textAt(object, 'metadata.name');
@@ -27,14 +26,11 @@ const secretOf = (object: unknown) => textAt(object, 'spec.target.name') ?? text
 const writesRailsKeys: Test = ({ next, facts: [before] }) =>
   next !== undefined && secretOf(next) === before.railsSecret;
 
-/** The Secret in which the chart has generated the SSH host keys. */
-export const usualHostKeys = ([{ releaseName = '' }]: Sides): string =>
-  `${releaseName}-${IRREPLACEABLE.hostKeysSecret.suffix}`;
-
 const writesHostKeys: Test = ({ next, facts }) => secretOf(next) === usualHostKeys(facts);
 
 export const RAILS_KEYS = {
   rule: 'rails-keys',
+  when: 'A store, a sealed file or one of your objects would overwrite the Rails keys in use, or they are sealed again',
   harm: "the Rails keys in use may be overwritten, which would leave the database's encrypted columns unreadable",
   fix: 'Make sure that the store or the sealed file holds exactly the secrets.yml that is in the cluster, and keep a copy of that.',
   fields: ['secrets.railsSecret'],
@@ -42,6 +38,7 @@ export const RAILS_KEYS = {
 
 export const HOST_KEYS = {
   rule: 'host-keys',
+  when: 'The SSH host keys change',
   harm: 'the SSH host keys in use may be overwritten, and every client would then refuse the server',
   fix: 'Make sure that the store or the sealed file holds the keys that are in the cluster.',
   fields: ['secrets.hostKeysSecret'],
@@ -52,7 +49,7 @@ export const wasGenerated = (name: string, [{ releaseName = '', secrets }]: Side
   GENERATED_SUFFIXES.some((suffix) => name === `${releaseName}-${suffix}`) &&
   ![...(secrets?.extra ?? []), ...(secrets?.local ?? [])].includes(name);
 
-/** Something in the cluster has made it so far: what `secrets.local` stood for, or the chart's hook. */
+/** Something in the cluster has made the Secret so far: what `secrets.local` stood for, or the chart's hook. */
 const takesOver: Test = ({ next, facts }) => {
   const [before, after] = facts;
   const name = secretOf(next) ?? '';
@@ -65,6 +62,7 @@ const takesOver: Test = ({ next, facts }) => {
 
 export const TAKEN_OVER = {
   rule: 'secret-taken-over',
+  when: 'The provider starts to write a local Secret, or the provider or one of your objects starts to write a Secret that the chart generated',
   harm: 'the delivered value would overwrite the one that was made in the cluster, and that is in use',
   fix: 'Put the present value into the store or the sealed file first, and stop whatever made it.',
   fields: ['secrets.local', 'secrets.extra', 'gitaly.tokenSecret', 'gitaly.shellTokenSecret'],
@@ -77,6 +75,7 @@ const isAbandoned: Test = ({ old, facts: [before, after] }) => {
 
 const ABANDONED = {
   rule: 'secret-undelivered',
+  when: 'A Secret leaves `secrets.extra`, so it stays in the cluster with nothing to deliver it',
   harm: 'the Secret stays with its last value, and a rebuilt cluster would lack it',
   fix: 'Delete it from the cluster once nothing names it, or list it in secrets.local if something there makes it now.',
   fields: ['secrets.extra'],
@@ -99,7 +98,7 @@ const authorsOf = (object: unknown) =>
 const isStorageDocument: Test = ({ old }) => authorsOf(old).length > 0;
 
 /** A server or a bucket may change in the document only as it does in the facts, where the rules see it. */
-const followsTheFacts: Test = (found) => {
+export const followsTheFacts: Test = (found) => {
   const [before, after] = found.facts;
   const [from, to] = found.facts.map(({ registryBucket, buckets }) => registryBucket ?? buckets?.registry);
   return authorsOf(found.old).some(({ documents: { access, server, bucket } }) =>
@@ -120,26 +119,35 @@ const changesLocal: Test = ({ old, next, facts: [before, after] }) =>
 
 const OTHER_SOURCE = {
   rule: 'storage-source',
+  when: "Object storage's credentials move between the store and the namespace",
   harm: "object storage's credentials come from another place, which may name another server or other buckets",
   fix: 'Make sure that the store and the Secret in the namespace hold the same.',
   fields: ['secrets.local'],
 };
 
-/** It only shows what the store holds. */
+/** An ExternalSecret that only shows what the store holds. */
 const readsBack: Test = ({ old, next, facts: [, { name = '' }] }) =>
   KEY_FIELDS.some((field) =>
     [old, next].every((object) => object === undefined || secretOf(object) === storedName({ name }, field)),
   );
 
+export const LAST_HOME = {
+  rule: 'keys-home',
+  when: 'The Rails keys or the SSH host keys lose [their last home](secrets.md#the-rails-keys-and-ssh-host-keys) outside the cluster',
+  harm: 'nothing outside the cluster would keep the keys, without which no backup can be restored whole',
+  fix: GIVE_KEYS_A_HOME,
+  fields: ['secrets.copyToStore', 'backup.recipient', 'backup.enabled', 'secrets'],
+};
+
 /** Where the baseline's facts do not list the homes of the keys, its objects still show them. */
-const wasLastHome: Test = ({ old, goes, facts }) => {
+const wasLastHome: Test = ({ old, isRemoved, facts }) => {
   const [before, after] = facts;
   const secret = textAt(old, 'spec.selector.secret.name') ?? secretOf(old);
   const names = { railsSecret: before.railsSecret, hostKeysSecret: usualHostKeys(facts) };
   const isHomeless = KEY_FIELDS.some(
     (field) => secret === names[field] && after.keyHomes?.[field].length === 0,
   );
-  return goes && before.keyHomes === undefined && isHomeless;
+  return isRemoved && before.keyHomes === undefined && isHomeless;
 };
 
 const KEYS = unknownIn('keys', 'whether a Secret that the data needs is kept');
@@ -147,24 +155,23 @@ const KEYS = unknownIn('keys', 'whether a Secret that the data needs is kept');
 /** The objects that deliver Secrets. */
 export const SECRETS: readonly Entry[] = [
   harmless('Secret.sops'),
-  ruled('Secret.metadata.annotations.*/sealed'),
+  harmless('Secret.metadata.annotations.*/sealed'),
   harmless('ExternalSecret', readsBack),
   blocks(LAST_HOME, '{Secret,ExternalSecret,PushSecret}', wasLastHome),
   harmless('ExternalSecret.spec.refreshInterval', (found) => !writesRailsKeys(found)),
   blocks(RAILS_KEYS, '{Secret,ExternalSecret}', writesRailsKeys),
-  warns(HOST_KEYS, '{Secret,ExternalSecret}', (found) => comes(found) && writesHostKeys(found)),
-  blocks(TAKEN_OVER, '{Secret,ExternalSecret}', (found) => comes(found) && takesOver(found)),
-  harmless('{Secret,ExternalSecret,SecretStore,Password}', comes),
+  warns(HOST_KEYS, '{Secret,ExternalSecret}', (found) => isAdded(found) && writesHostKeys(found)),
+  blocks(TAKEN_OVER, '{Secret,ExternalSecret}', (found) => isAdded(found) && takesOver(found)),
+  harmless('{Secret,ExternalSecret,SecretStore,Password}', isAdded),
   blocks(
     KEYS,
     'ExternalSecret',
-    (found) => goes(found) && textAt(found.old, 'spec.target.creationPolicy') !== 'Orphan',
+    (found) => isRemoved(found) && textAt(found.old, 'spec.target.creationPolicy') !== 'Orphan',
   ),
-  warns(ABANDONED, '{Secret,ExternalSecret}', (found) => goes(found) && isAbandoned(found)),
-  harmless('{Secret,ExternalSecret,SecretStore,Password}', goes),
-  harmless('PushSecret', comesOrGoes),
+  warns(ABANDONED, '{Secret,ExternalSecret}', (found) => isRemoved(found) && isAbandoned(found)),
+  harmless('{Secret,ExternalSecret,SecretStore,Password}', isRemoved),
+  harmless('PushSecret', isAddedOrRemoved),
   harmless('PushSecret.spec.refreshInterval'),
-  ruled('PushSecret.spec.selector.secret.name'),
   blocks(KEYS, 'PushSecret'),
   harmless(
     'ExternalSecret.spec.target.{creationPolicy,deletionPolicy}',
@@ -179,11 +186,10 @@ export const SECRETS: readonly Entry[] = [
     (found) => isStorageDocument(found) && changesLocal(found),
   ),
   // Other credentials for a server that is stated. A bucket that the Secret names is in the facts.
-  ruled(
+  harmless(
     'ExternalSecret.spec.dataFrom.0.extract.key',
     (found) => isStorageDocument(found) && !hasHiddenPart(found.facts[1].endpoint),
   ),
-  ruled('ExternalSecret.spec.target.template.data', followsTheFacts),
   blocks(
     unknownIn('storage', 'where files are stored'),
     'ExternalSecret.spec.target.template',

@@ -1,49 +1,52 @@
 import { coerce, lt } from 'semver';
-import { getIn, textAt } from '../../../model/json';
 import {
+  ahead,
   blocks,
-  comes,
-  comesOrGoes,
   type Entry,
   harmless,
+  isAdded,
+  isAddedOrRemoved,
   notJudged,
-  ruled,
   type Test,
-  turnsOn,
   under,
-} from '../accounting/entries';
-import { unknownIn } from './concerns';
+} from '../../../chart/entries';
+import { turnsOn, unknownIn } from '../../../chart/outcome';
+import { getIn, textAt } from '../../../model/json';
 
 const REMEDIATION = {
   rule: 'remediation',
+  when: 'A patch lets Flux roll back, replace or uninstall the release',
   harm: 'Flux may then roll back, replace or uninstall the release, which puts old code on a migrated database or deletes what the chart made',
   fix: 'Take the patch out. A failed upgrade is mended by the next commit.',
 };
 
 const SOURCE = {
   rule: 'source',
+  when: 'The cluster would read another repository or folder',
   harm: 'what is found there may be an older version, or lack the instance',
   fix: 'Make sure that the new place holds the same dist/ before the cluster reads it.',
   fields: ['cluster.source'],
+  explains: ['Kustomization.spec.{sourceRef,path}', 'Application.spec.source.{repoURL,targetRevision,path}'],
 };
 
 const PRUNING = unknownIn('sync', 'what the sync tool deletes or replaces');
 
 const OLDER_OPERATOR = {
   rule: 'operator-downgrade',
+  when: 'An operator goes to an older version',
   harm: 'an older operator may not understand the objects and the data of the newer one',
   fix: 'Keep the version.',
   fields: ['cluster.operatorVersions'],
 };
 
-const isOfAnInstance: Test = ({ facts: [before] }) => before.releaseName !== undefined;
+export const isOfAnInstance: Test = ({ facts: [before] }) => before.releaseName !== undefined;
 
 const isOlder: Test = ({ before, after }) => {
   const [from, to] = [before, after].map((side) => coerce(String(side)));
   return Boolean(from && to && lt(to, from));
 };
 
-const isOfAChart: Test = ({ old }) => textAt(old, 'spec.source.chart') !== undefined;
+export const isOfAChart: Test = ({ old }) => textAt(old, 'spec.source.chart') !== undefined;
 
 /** The entry object of a layer whose objects must outlive it. */
 const appliesData: Test = (found) => !isOfAnInstance(found) || (found.object?.endsWith('.backends') ?? false);
@@ -56,38 +59,42 @@ const neverRemediates: Test = ({ next, path }) =>
     (key) => !getIn(next, ['spec', path[2] ?? '', 'remediation', key]),
   );
 
-const VERSION =
+export const CHART_VERSION =
   '{HelmRelease.spec.chart.spec.version,Application.spec.source.targetRevision,Subscription.spec.startingCSV}';
 
 /** The objects by which Flux, Argo CD, OLM or the GitLab Operator apply the others. */
 export const SYNC: readonly Entry[] = [
   // A retired instance comes back, and no history tells what values its release had.
-  notJudged('{HelmRelease,GitLab}', (found) => comes(found) && isOfAnInstance(found)),
-  notJudged(
-    'Application',
-    (found) => comes(found) && isOfAnInstance(found) && getIn(found.next, 'spec.source.chart') !== undefined,
+  ...ahead(notJudged('{HelmRelease,GitLab}', (found) => isAdded(found) && isOfAnInstance(found))),
+  ...ahead(
+    notJudged(
+      'Application',
+      (found) =>
+        isAdded(found) && isOfAnInstance(found) && getIn(found.next, 'spec.source.chart') !== undefined,
+    ),
   ),
-  ruled(
+  // These objects follow their instance, its layers and its operators, which the rules judge.
+  harmless(
     '{HelmRelease,GitLab,Kustomization,Application,AppProject,HelmRepository,Subscription,OperatorGroup}',
-    comesOrGoes,
+    isAddedOrRemoved,
   ),
 
-  blocks(SOURCE, 'Application.spec.source.{repoURL,targetRevision,path}', (found) => !isOfAChart(found)),
+  ...ahead(
+    blocks(SOURCE, 'Application.spec.source.{repoURL,targetRevision,path}', (found) => !isOfAChart(found)),
+  ),
   blocks(SOURCE, 'Kustomization.spec.{sourceRef,path}'),
-  ruled(VERSION, isOfAnInstance),
-  blocks(OLDER_OPERATOR, VERSION, isOlder),
-  notJudged(VERSION),
-  ruled('GitLab.spec.chart.version'),
+  blocks(OLDER_OPERATOR, CHART_VERSION, isOlder),
+  notJudged(CHART_VERSION),
   // The version is pinned, so a mirror gives the same chart.
   harmless('{HelmRepository.spec,AppProject.spec.sourceRepos,Application.spec.source.repoURL}'),
 
   ...under('HelmRelease.spec', [
-    notJudged('valuesFrom.*.optional', turnsOn),
-    ruled('{releaseName,targetNamespace,storageNamespace,valuesFrom}', isOfAnInstance),
-    ruled('{postRenderers,kubeConfig,chart.spec.chart}'),
+    ...ahead(notJudged('valuesFrom.*.optional', turnsOn)),
     harmless(
       '{interval,timeout,suspend,serviceAccountName,dependsOn,maxHistory,waitStrategy,healthCheckExprs}',
     ),
+    // The values that these bring are compared with the others, and the facts name the files.
+    harmless('valuesFrom', isOfAnInstance),
     harmless('chart.{metadata,spec.interval,spec.sourceRef.name}'),
     harmless('{install,upgrade}.{timeout,strategy.retryInterval}'),
     harmless('{install,upgrade}.strategy.name', neverRemediates),
@@ -99,7 +106,6 @@ export const SYNC: readonly Entry[] = [
   ]),
 
   ...under('Kustomization.spec', [
-    ruled('{targetNamespace,kubeConfig,namePrefix,nameSuffix,patches,components}'),
     harmless('{interval,retryInterval,timeout,wait,healthChecks,healthCheckExprs,dependsOn}'),
     harmless('{suspend,serviceAccountName,decryption}'),
     harmless('deletionPolicy', (found) => found.after === 'Orphan' || !appliesData(found)),
@@ -107,14 +113,9 @@ export const SYNC: readonly Entry[] = [
     blocks(PRUNING, '{deletionPolicy,force}'),
   ]),
 
-  blocks(PRUNING, 'Application.metadata.finalizers', (found) => comes(found) && appliesData(found)),
-  harmless('Application.metadata.finalizers', comes),
+  blocks(PRUNING, 'Application.metadata.finalizers', (found) => isAdded(found) && appliesData(found)),
+  harmless('Application.metadata.finalizers', isAdded),
   ...under('Application.spec', [
-    ruled('{destination.{server,name},sources,source.{chart,kustomize,helm.valueFiles}}'),
-    ruled(
-      '{destination.namespace,source.helm.{releaseName,namespace}}',
-      (found) => isOfAChart(found) && isOfAnInstance(found),
-    ),
     blocks(PRUNING, 'syncPolicy.syncOptions', ({ after }) => /(Replace|Force)=true/.test(String(after))),
     blocks(PRUNING, 'syncPolicy.automated.allowEmpty', turnsOn),
     harmless('{syncPolicy,revisionHistoryLimit,info}'),

@@ -1,16 +1,18 @@
 import type { MANAGED } from '../../../backends';
-import { blocks, comesOrGoes, type Entry, harmless, ruled } from '../accounting/entries';
+import { blocks, type Entry, harmless, isAddedOrRemoved } from '../../../chart/entries';
+import { unknownIn } from '../../../chart/outcome';
+import { anyOf } from '../../../chart/patterns';
 import { BACKEND_TITLES } from '../rules/servers';
-import { unknownIn } from './concerns';
 import { BOOKKEEPING, steersATool } from './objects';
 
 /** What is known of changes to the objects of a backend's operator. Any other change to them blocks. */
 export function entriesOf({ role, kinds: { holdData, others }, changes }: (typeof MANAGED)[number]): Entry[] {
-  const kinds = `{${[...holdData, ...others].join(',')}}`;
+  const kinds = anyOf(...holdData, ...others);
   return [
     ...changes.entries,
-    ruled(kinds, comesOrGoes),
-    ruled(
+    // The rule on backends judges the object that holds the data, and the other objects follow it.
+    harmless(kinds, isAddedOrRemoved),
+    harmless(
       `${kinds}.metadata.annotations.${BOOKKEEPING}`,
       (found) => !/Replace|Force/.test(String(found.after)),
     ),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Release } from '../../../render/sync/target';
 import { type FinalValues, historyOf } from '../../../model/chart-values';
 import { getIn, leaves, overlaps, type Path, startsWith, toPath } from '../../../model/json';
-import { chartValue, type Observation } from '../finding';
+import { chartValue, type Finding } from '../finding';
 import type { Effect } from './effect';
 
 /** All that decides what a release renders to. */
@@ -55,5 +55,5 @@ export function suspectsOf(effects: readonly Effect[], causes: readonly Cause[])
 }
 
 /** Whether a finding of the guard is about this cause. */
-export const isAbout = ({ fields }: Observation, cause: Cause): boolean =>
+export const isAbout = ({ fields }: Finding, cause: Cause): boolean =>
   fields.some((field) => cause.fields.some((own) => startsWith(toPath(own), toPath(field))));

@@ -1,9 +1,11 @@
-import type { Observation } from '../finding';
+import type { Finding } from '../finding';
 import type { ChartObject } from './objects';
 
-/** A kind of harm that only a render shows. All of its effects on one instance make one finding. */
-export interface Harm extends Pick<Observation, 'severity' | 'fix'> {
+/** A rule on what only a render shows. All of its effects on one instance make one finding. */
+export interface RenderRule extends Pick<Finding, 'severity' | 'fix'> {
   readonly rule: `render-${string}`;
+  /** When it speaks, for the reference page. */
+  readonly when: string;
   /** Begins the message, which goes on with the effects. */
   readonly lead: string;
   /** The guard's rules that say the same, where it has seen the cause. */
@@ -12,10 +14,10 @@ export interface Harm extends Pick<Observation, 'severity' | 'fix'> {
 
 /** What a change does to one object. */
 export interface Effect {
-  readonly harm: Harm;
+  readonly harm: RenderRule;
   readonly object: ChartObject;
-  /** What in the object it is about, if not all of it. */
+  /** The part of the object that changes, if not all of it. */
   readonly part?: string;
-  /** Only for what cannot hold a credential. */
+  /** The old and the new value, only for what cannot hold a credential. */
   readonly ends?: readonly [from: string | undefined, to: string | undefined];
 }

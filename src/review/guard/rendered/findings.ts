@@ -1,21 +1,21 @@
 import { createHash } from 'node:crypto';
-import { groupBy, type Group } from '../../../model/group-by';
-import { arrow, type Observation, token, transition } from '../finding';
+import { type Group, groupBy } from '../../../model/group-by';
 import { listOf } from '../../wording';
+import { arrow, type Finding, token, transition } from '../finding';
 import { type Cause, isAbout, suspectsOf } from './causes';
 import type { Comparison } from './comparison';
 import type { Effect } from './effect';
-import { imageEffects } from './images';
-import { immutableEffects } from './immutable';
-import { invalidEffects } from './invalid';
-import { mountEffects } from './mounts';
-import { removalEffects } from './removals';
+import { IMAGE_RULES, imageEffects } from './images';
+import { IMMUTABLE_RULES, immutableEffects } from './immutable';
+import { INVALID_RULES, invalidEffects } from './invalid';
+import { MOUNT_RULES, mountEffects } from './mounts';
+import { REMOVAL_RULES, removalEffects } from './removals';
 
-const RULES = [immutableEffects, invalidEffects, removalEffects, mountEffects, imageEffects];
+const JUDGES = [immutableEffects, invalidEffects, removalEffects, mountEffects, imageEffects];
 
 const MOST_EFFECTS = 8;
 
-/** Past this many, an id spells out the first effect and has a digest for all. */
+/** Past this many effects, an id spells out the first effect and has a digest for all. */
 const MOST_IN_ID = 2;
 
 function changeOf(parts: readonly string[]): string {
@@ -24,7 +24,7 @@ function changeOf(parts: readonly string[]): string {
   return `${parts[0] ?? ''}+${parts.length - 1}~more@${digest}`;
 }
 
-function observe(comparison: Comparison, effects: Group<Effect>, suspects: readonly Cause[]): Observation {
+function observe(comparison: Comparison, effects: Group<Effect>, suspects: readonly Cause[]): Finding {
   const [{ harm }] = effects;
   const spelt = (spell: (subject: string, ends: Effect['ends']) => string) => {
     const texts = effects.map(({ object, part, ends }) =>
@@ -50,12 +50,12 @@ function observe(comparison: Comparison, effects: Group<Effect>, suspects: reado
 export function renderRules(
   comparison: Comparison,
   causes: readonly Cause[],
-  guarded: readonly Observation[],
-): Observation[] {
+  guarded: readonly Finding[],
+): Finding[] {
   const blocking = guarded.filter(({ severity }) => severity === 'blocking');
   const isBlocked = (cause: Cause) =>
     cause.path !== undefined && blocking.some((each) => isAbout(each, cause));
-  const effects = RULES.flatMap((rule) => rule(comparison));
+  const effects = JUDGES.flatMap((judge) => judge(comparison));
   const causesBehind = (effect: Effect) => suspectsOf([effect], causes);
   const isRestated = (effect: Effect) =>
     guarded.some(
@@ -67,9 +67,9 @@ export function renderRules(
     ({ harm }) => harm.rule,
   ).map((group) => {
     const suspects = suspectsOf(group, causes);
-    const observation = observe(comparison, group, suspects);
-    const isCovered = observation.severity === 'blocking' && suspects.length > 0 && suspects.every(isBlocked);
-    return isCovered ? { ...observation, severity: 'warning' } : observation;
+    const finding = observe(comparison, group, suspects);
+    const isCovered = finding.severity === 'blocking' && suspects.length > 0 && suspects.every(isBlocked);
+    return isCovered ? { ...finding, severity: 'warning' } : finding;
   });
 }
 
@@ -84,7 +84,7 @@ export const failureText = ({ side, reason }: RenderFailure): string =>
   `${side === 'baseline' ? 'the baseline' : 'this change'} was not rendered: ${reason}`;
 
 /** What cannot be rendered cannot be judged. */
-export const failureRule = (failures: readonly RenderFailure[], causes: readonly Cause[]): Observation => ({
+export const failureRule = (failures: readonly RenderFailure[], causes: readonly Cause[]): Finding => ({
   severity: 'blocking',
   rule: 'render-failed',
   change: failures.map(({ side, chart }) => `${side}@${token(chart)}`).join('+'),
@@ -95,10 +95,18 @@ export const failureRule = (failures: readonly RenderFailure[], causes: readonly
   fields: causes[0]?.fields ?? [],
 });
 
-export const limitRule = (limits: readonly string[], causes: readonly Cause[]): Observation => ({
+export const limitRule = (limits: readonly string[], causes: readonly Cause[]): Finding => ({
   severity: 'unguarded',
   rule: 'render-partial',
   message: `the render may differ from what the cluster will run: ${limits.join('; ')}`,
   fix: 'Make sure that what it leaves out removes, renames or remounts nothing.',
   fields: causes[0]?.fields ?? [],
 });
+
+export const RENDER_RULES = [
+  ...IMMUTABLE_RULES,
+  ...INVALID_RULES,
+  ...REMOVAL_RULES,
+  ...MOUNT_RULES,
+  ...IMAGE_RULES,
+];

@@ -3,47 +3,53 @@ import { groupBy } from '../../../model/group-by';
 import { getIn, listAt, textAt } from '../../../model/json';
 import { minorOf } from '../../../model/upgrade-path';
 import type { Comparison } from './comparison';
-import type { Effect, Harm } from './effect';
+import type { Effect, RenderRule } from './effect';
 import { type ChartObject, isHook, podSpecOf } from './objects';
 
-const DOWNGRADE: Harm = {
+const DOWNGRADE: RenderRule = {
   rule: 'render-downgrade',
+  when: 'A GitLab image is older than it was',
   severity: 'blocking',
   lead: 'an older GitLab would run on data that a newer one has migrated',
   fix: 'Keep the version. To go back, restore a backup of the older one: "gitlab-fleet plan restore INSTANCE".',
   restates: /^downgrade$/,
 };
 
-const OUT_OF_STEP: Harm = {
+const OUT_OF_STEP: RenderRule = {
   rule: 'render-out-of-step',
+  when: 'One GitLab image is on another minor version than the rest',
   severity: 'blocking',
   lead: 'a part of GitLab would run another minor version than the rest',
   fix: 'Take the tag out of helm.values or helm.postRenderers, so that every image follows the version.',
 };
 
-const OTHER_PATCH: Harm = {
+const OTHER_PATCH: RenderRule = {
   ...OUT_OF_STEP,
   rule: 'render-other-patch',
+  when: 'One GitLab image is on another patch than the rest',
   severity: 'warning',
   lead: 'a part of GitLab would run another patch than the rest',
 };
 
-const OLDER: Harm = {
+const OLDER: RenderRule = {
   rule: 'render-older-image',
+  when: "Any other image, such as the registry's, is older than it was",
   severity: 'warning',
   lead: 'an image goes back to an older version',
   fix: 'Make sure that it works with this GitLab, and with what the newer one has written.',
 };
 
-const UNKNOWN: Harm = {
+const UNKNOWN: RenderRule = {
   rule: 'render-unknown-image',
+  when: 'A GitLab image gets a tag that states no version',
   severity: 'unguarded',
   lead: 'the version of a GitLab image cannot be read from its tag',
   fix: 'Make sure that it is the same as that of the rest, or begin the tag with it.',
 };
 
-const NO_MIGRATIONS: Harm = {
+const NO_MIGRATIONS: RenderRule = {
   rule: 'render-no-migrations',
+  when: "GitLab's version rises, and no Job runs the migrations",
   severity: 'blocking',
   lead: 'the version changes, but no Job migrates the database to it',
   fix: 'Turn the migrations back on with an image of the new version, or run them yourself as this is deployed.',
@@ -137,3 +143,5 @@ export function imageEffects(comparison: Comparison): Effect[] {
   const [from, to] = [gitlabVersionOf(comparison.before.flatMap(imagesOf)), gitlabVersionOf(steps)];
   return [...steps.flatMap((step) => judged(step, from, to)), ...unmigrated(steps, from, to)];
 }
+
+export const IMAGE_RULES = [DOWNGRADE, OUT_OF_STEP, OTHER_PATCH, OLDER, UNKNOWN, NO_MIGRATIONS];

@@ -12,18 +12,20 @@ import {
 } from '../../../model/json';
 import { amount } from '../../../model/quantity';
 import type { Comparison } from './comparison';
-import type { Effect, Harm } from './effect';
+import type { Effect, RenderRule } from './effect';
 import { type ChartObject, isHook } from './objects';
 
-const IMMUTABLE: Harm = {
+const IMMUTABLE: RenderRule = {
   rule: 'render-immutable',
+  when: 'The API server would refuse the update. Examples are a new selector, a new claim template, or a Job that keeps its name but gets other pods',
   severity: 'blocking',
   lead: 'Kubernetes refuses this update, so the release would fail part of the way through',
   fix: 'Undo the change, or delete each object as this is deployed: a StatefulSet with --cascade=orphan, and a claim only if its data may go. Claims that exist keep their settings.',
 };
 
-const GROWN: Harm = {
+const GROWN: RenderRule = {
   rule: 'render-volume-grown',
+  when: 'A claim template grows, which takes some steps by hand',
   severity: 'warning',
   lead: 'a volume grows, which a StatefulSet cannot do by itself',
   fix: 'Once this is merged, the release fails until you expand the claims and delete the StatefulSet with --cascade=orphan.',
@@ -116,7 +118,7 @@ function inClaimTemplates(old: ChartObject, object: ChartObject): Effect[] {
     const metadata = ['metadata.labels', 'metadata.annotations'].flatMap((path) =>
       inField(former, claim, path),
     );
-    const as = (harm: Harm) => (difference: Difference) => ({
+    const as = (harm: RenderRule) => (difference: Difference) => ({
       ...difference,
       harm,
       object,
@@ -177,3 +179,5 @@ export const immutableEffects = ({ kept }: Comparison): Effect[] =>
       ].map((difference) => ({ ...difference, harm: IMMUTABLE, object })),
       ...inClaimTemplates(old, object),
     ]);
+
+export const IMMUTABLE_RULES = [IMMUTABLE, GROWN];

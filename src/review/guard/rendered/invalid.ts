@@ -1,10 +1,11 @@
 import type { Comparison } from './comparison';
-import type { Effect, Harm } from './effect';
+import type { Effect, RenderRule } from './effect';
 import { flawsOf } from './flaws';
 import type { ChartObject } from './objects';
 
-const INVALID: Harm = {
+const INVALID: RenderRule = {
   rule: 'render-invalid',
+  when: 'An object becomes [malformed](verify.md#malformed-objects), for example with a request above its limit',
   severity: 'blocking',
   lead: 'the cluster refuses these objects, so the release would fail',
   fix: '"gitlab-fleet verify INSTANCE" names the value, and says how to mend it.',
@@ -22,3 +23,5 @@ export function invalidEffects(comparison: Comparison): Effect[] {
       .map((what) => ({ harm: INVALID, object, part: `with ${what}` })),
   );
 }
+
+export const INVALID_RULES = [INVALID];

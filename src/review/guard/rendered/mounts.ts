@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { getIn, keysOf, listAt, textAt } from '../../../model/json';
 import type { Comparison } from './comparison';
-import type { Effect, Harm } from './effect';
+import type { Effect, RenderRule } from './effect';
 import { type ChartObject, podSpecOf } from './objects';
 
-const REMOUNTED: Harm = {
+const REMOUNTED: RenderRule = {
   rule: 'render-remounted',
+  when: 'A path that held data gets another volume, another `subPath` or no volume',
   severity: 'blocking',
   lead: 'data is mounted from elsewhere, so what is there now would be hidden',
   fix: 'Keep the mount as it is, or stop the pods and move the data to the new place first.',
@@ -91,3 +92,5 @@ export const mountEffects = ({ kept }: Comparison): Effect[] =>
         .flatMap(([name, mounts]) => remounts(mounts, now.get(name) ?? mountsOf(object)))
         .map((remount) => ({ ...remount, harm: REMOUNTED, object }));
     });
+
+export const MOUNT_RULES = [REMOUNTED];

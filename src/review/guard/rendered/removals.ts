@@ -1,33 +1,37 @@
 import { getIn, keysOf, listAt, textAt } from '../../../model/json';
 import type { Comparison } from './comparison';
-import type { Effect, Harm } from './effect';
+import type { Effect, RenderRule } from './effect';
 import { keepsRunning, mountsOf } from './mounts';
 import { type ChartObject, isHook, podTemplateOf, replicasOf } from './objects';
 
-const DATA_GONE: Harm = {
+const DATA_GONE: RenderRule = {
   rule: 'render-data-gone',
+  when: 'A volume claim, or a StatefulSet with volumes, is deleted or renamed',
   severity: 'blocking',
   lead: 'what holds data is deleted or renamed, and the data does not follow',
   fix: 'Undo the change, or move the data out first.',
 };
 
-const FEWER_VOLUMES: Harm = {
+const FEWER_VOLUMES: RenderRule = {
   rule: 'render-scaled-down',
+  when: 'A StatefulSet with volumes loses pods',
   severity: 'blocking',
   lead: 'pods stop that have volumes of their own, whose data is then out of reach',
   fix: 'Keep the replicas, or make sure that the pods which stay have all of the data.',
   restates: /-nodes$/,
 };
 
-const CLAIMS_DELETED: Harm = {
+const CLAIMS_DELETED: RenderRule = {
   rule: 'render-retention',
+  when: 'Deleting a StatefulSet would from now on delete its claims',
   severity: 'blocking',
   lead: 'volumes would from now on be deleted with their pods or their StatefulSet',
   fix: 'Leave the policy at Retain.',
 };
 
-const GONE: Harm = {
+const GONE: RenderRule = {
   rule: 'render-gone',
+  when: 'A Service, a route or a workload without data is removed, is scaled to zero or selects no pod',
   severity: 'warning',
   lead: 'the release no longer runs or serves these',
   fix: 'Make sure that you mean to turn them off or rename them, and that nothing still uses them.',
@@ -95,3 +99,5 @@ export const removalEffects = ({ before, after, gone, kept }: Comparison): Effec
       : []),
   ]),
 ];
+
+export const REMOVAL_RULES = [DATA_GONE, FEWER_VOLUMES, CLAIMS_DELETED, GONE];

@@ -1,12 +1,12 @@
 import { coerce, satisfies } from 'semver';
 import { isOlder, runningVersion, taggedVersion, unmetNeed } from '../../../model/backend-versions';
 import type { Facts, StoreFacts, StoreRole } from '../../../model/facts';
-import { arrow, type Observation, token, transition } from '../finding';
+import { arrow, type Finding, token, transition } from '../finding';
 import { BACKEND_TITLES } from './servers';
 import { minorOfRelease } from './version';
 
 /** A change of PostgreSQL's major and a lower `elasticsearch.version` are judged with the other facts of a store. */
-export function backendVersionRules(role: StoreRole, before: Facts, after: Facts): Observation[] {
+export function backendVersionRules(role: StoreRole, before: Facts, after: Facts): Finding[] {
   const [old, next] = [before.stores[role], after.stores[role]];
   if (!next) return [];
   const keepsData = old?.name === next.name;
@@ -19,7 +19,7 @@ export function backendVersionRules(role: StoreRole, before: Facts, after: Facts
 }
 
 /** A pair that was unsupported already passes, or no hop could lead out of it. */
-function supportRules(role: StoreRole, before: Facts, after: Facts): Observation[] {
+function supportRules(role: StoreRole, before: Facts, after: Facts): Finding[] {
   const [old, next] = [before, after].map((facts) => {
     const [version, gitlab] = [runningVersion(role, facts.stores[role]), minorOfRelease(facts)];
     const need = gitlab && unmetNeed(role, version, gitlab);
@@ -40,11 +40,7 @@ function supportRules(role: StoreRole, before: Facts, after: Facts): Observation
 }
 
 /** The operator goes by the stated version, and so does the guard, while the data meets the program in the image. */
-function imageRules(
-  role: StoreRole,
-  old: StoreFacts | undefined,
-  { image, version }: StoreFacts,
-): Observation[] {
+function imageRules(role: StoreRole, old: StoreFacts | undefined, { image, version }: StoreFacts): Finding[] {
   const tagged = taggedVersion(role, image);
   if (!tagged || !version || (old?.image === image && old?.version === version)) return [];
   if (!isOlder(tagged, version) && !isOlder(version, tagged)) return [];
@@ -66,7 +62,7 @@ const FIRST_UNREAD_BY_VALKEY = '7.4';
 const isValkey = ({ image = '' }: StoreFacts): boolean => /valkey[^/]*$/.test(image);
 
 /** A minor release may raise the format of the dump, and an older server then exits at its start. */
-function redisRules(old: StoreFacts, next: StoreFacts): Observation[] {
+function redisRules(old: StoreFacts, next: StoreFacts): Finding[] {
   const [from, to] = [old, next].map(({ image }) => taggedVersion('redis', image));
   if (from === undefined) return [];
   const toValkey = isValkey(next) && !isValkey(old);
@@ -92,7 +88,7 @@ const ELASTICSEARCH_STOPS = [
   { stop: '8.19', before: '>=9.1' },
 ];
 
-function elasticsearchRules(old: StoreFacts, next: StoreFacts): Observation[] {
+function elasticsearchRules(old: StoreFacts, next: StoreFacts): Finding[] {
   const [from, to] = [old, next].map(({ version }) => coerce(version));
   if (!from || !to || from.major >= to.major) return [];
   const stops = ELASTICSEARCH_STOPS.filter(

@@ -1,16 +1,23 @@
 import { coerce, gt } from 'semver';
-import { managerOf } from '../../../backends';
-import { canonicalHost } from '../../../render/data-claims';
+import { MANAGED, managerOf } from '../../../backends';
+import { PSQL } from '../../../chart/changes/databases';
+import { isAddedOrRemoved, scope } from '../../../chart/entries';
+import { BUNDLED_POSTGRES, BUNDLED_REDIS } from '../../../chart/keys/bundled';
+import { REDIS } from '../../../chart/keys/redis';
+import { anyOf, inValues } from '../../../chart/patterns';
 import type { Facts, StoreFacts, StoreRole } from '../../../model/facts';
 import { getIn } from '../../../model/json';
-import { arrow, changed, type Observation, ruleToken, token, transition } from '../finding';
-import { BACKEND_TITLES, serverRules } from './servers';
+import { canonicalHost } from '../../../render/data-claims';
+import { arrow, changed, type Finding, ruleToken, token, transition } from '../finding';
+import type { Rule } from '../rule';
+import { backendVersionRules } from './backend-versions';
+import { BACKEND_TITLES, SERVER_ADDRESSES, serverRules } from './servers';
 import { nodeRules, volumeRules } from './volumes';
 
 const STARTS_EMPTY = 'Keep it as it is, or take a backup now and restore it afterwards.';
 
 /** A backend that is switched or replaced has another address too, which is then not a second change. */
-export function backendRules(role: StoreRole, before: Facts, after: Facts): Observation[] {
+export function backendRules(role: StoreRole, before: Facts, after: Facts): Finding[] {
   const [old, next] = [before.stores[role], after.stores[role]];
   const title = BACKEND_TITLES[role];
   const nameOf = ({ kind, name }: StoreFacts) => `${kind}/${name}`;
@@ -76,7 +83,7 @@ function staysInPlace(before: Facts, after: Facts): boolean {
   return from !== undefined && from === to;
 }
 
-function storeRules(role: StoreRole, before: StoreFacts, after: StoreFacts, facts: Facts): Observation[] {
+function storeRules(role: StoreRole, before: StoreFacts, after: StoreFacts, facts: Facts): Finding[] {
   const title = BACKEND_TITLES[role];
   const version = majorRules(role, before, after, facts);
   const image = {
@@ -94,12 +101,7 @@ function storeRules(role: StoreRole, before: StoreFacts, after: StoreFacts, fact
   ];
 }
 
-function majorRules(
-  role: StoreRole,
-  before: StoreFacts,
-  after: StoreFacts,
-  { suspended }: Facts,
-): Observation[] {
+function majorRules(role: StoreRole, before: StoreFacts, after: StoreFacts, { suspended }: Facts): Finding[] {
   if (before.version === after.version) return [];
   const common = {
     severity: 'blocking',
@@ -125,12 +127,7 @@ function majorRules(
   return [{ ...common, rule: `${role}-downgrade`, message, fix: 'Keep the version.' }];
 }
 
-function namedVolumeRules(
-  role: StoreRole,
-  name: string,
-  before: StoreFacts,
-  after: StoreFacts,
-): Observation[] {
+function namedVolumeRules(role: StoreRole, name: string, before: StoreFacts, after: StoreFacts): Finding[] {
   const what = `${BACKEND_TITLES[role]}'s volume ${name}`;
   const rule = `${role}-${ruleToken(name)}`;
   const fields = { size: [`${role}.storage.size`], class: [`${role}.storage.class`] };
@@ -147,3 +144,55 @@ function namedVolumeRules(
     },
   ];
 }
+
+const ROLES = ['postgres', 'redis', 'elasticsearch'] as const;
+
+export const BACKENDS: Rule = {
+  blocks: {
+    'bundled-<service>-removed': "The chart's own PostgreSQL or Redis is turned off",
+    'postgres-mode, redis-mode': 'A backend switches between managed and external',
+    'postgres-adopted': 'A managed PostgreSQL takes over the server that was external',
+    '<backend>-replaced, <backend>-volume-lost':
+      'An object or volume that holds data is renamed. A new Redis topology or another operator does that',
+    'elasticsearch-removed': 'A managed Elasticsearch is removed',
+    '<backend>-nodes': 'A backend is left with no node',
+    '<backend>-address, <backend>-database, postgres-pooler, redis-sentinels':
+      'GitLab is pointed at another server or another database',
+    '<backend>-unsupported':
+      'GitLab or the backend moves to [a combination that is not supported](upgrades.md#the-versions-of-managed-backends)',
+    '<backend>-image-version':
+      'The image is of another PostgreSQL major, or another Elasticsearch, than `version` says',
+    'redis-downgrade':
+      'Redis goes to an older minor, or from 7.4 or later to Valkey. Neither can load the saved data',
+    'elasticsearch-downgrade': 'Elasticsearch goes to any older version',
+    'elasticsearch-skipped-stop':
+      'Elasticsearch goes to 8 from before 7.17, to 9.0 from before 8.18, or to a later 9 from before 8.19',
+    'postgres-major':
+      'PostgreSQL gets another major. An older minor of the same major only warns, because it reads the same files',
+  },
+  warns: {
+    '<backend>-nodes': 'A backend gets fewer nodes',
+    '<backend>-image': 'A backend gets another image',
+    'elasticsearch-major':
+      'Elasticsearch gets a new major. It will not start if an index was made two majors earlier',
+  },
+  covers: [
+    ...SERVER_ADDRESSES,
+    ...MANAGED.flatMap(({ changes, kinds }) => [
+      ...changes.recorded,
+      scope(anyOf(...kinds.holdData), isAddedOrRemoved),
+    ]),
+  ],
+  explains: {
+    'postgres-mode, postgres-address, postgres-replaced, postgres-adopted': [
+      inValues(PSQL, BUNDLED_POSTGRES),
+    ],
+    'redis-mode, redis-address, redis-replaced': [inValues(REDIS, BUNDLED_REDIS)],
+    'bundled-postgresql-removed': [inValues(BUNDLED_POSTGRES)],
+    'bundled-redis-removed': [inValues(BUNDLED_REDIS)],
+  },
+  ofFacts: (before, after) =>
+    [backendRules, backendVersionRules].flatMap((judge) =>
+      ROLES.flatMap((role) => judge(role, before, after)),
+    ),
+};

@@ -1,23 +1,22 @@
 import { BUCKETS } from '../../../chart/buckets';
 import { REGISTRY } from '../../../chart/components/registry';
+import { TOOLBOX } from '../../../chart/components/toolbox';
+import { scope } from '../../../chart/entries';
 import { Key } from '../../../chart/key';
 import { OBJECT_STORE } from '../../../chart/keys/object-storage';
+import { inValues } from '../../../chart/patterns';
 import type { Facts, ReleaseFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
+import { textOf } from '../../../model/json';
 import {
   BUCKET_CLASSES,
   type BucketClass,
   DEFAULT_ENDPOINT,
   DEFAULT_PROVIDER,
 } from '../../../model/schema/object-storage';
-import { changed, type Observation, type Watched } from '../finding';
-
-/** The chart calls the others `gitlab-<class>`. */
-const CHART_BUCKETS: Readonly<Partial<Record<BucketClass, string>>> = {
-  lfs: 'git-lfs',
-  registry: 'registry',
-  terraform: 'gitlab-terraform-state',
-};
+import { changed, type Finding, type Watched } from '../finding';
+import { followsTheFacts } from '../knowledge/secrets';
+import type { Rule } from '../rule';
 
 const LEFT_BEHIND = {
   harm: 'GitLab would no longer find the files that it has stored',
@@ -29,7 +28,7 @@ function bucketOf(
   name: BucketClass,
 ): string | undefined {
   if (!unnamedBuckets?.includes(name)) return buckets[name];
-  return valuesFiles?.join('+') ?? CHART_BUCKETS[name] ?? `gitlab-${name}`;
+  return valuesFiles?.join('+') ?? textOf(BUCKETS[name].name.traits.listed);
 }
 
 /** What all buckets have in common, such as `acme-<class>`, if they differ only by their class. */
@@ -40,19 +39,19 @@ function patternOf(buckets: readonly (readonly [BucketClass, string])[]): string
   return second === undefined && buckets.length > 1 ? only : undefined;
 }
 
-export function bucketRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+export function bucketRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const use = {
     rule: 'object-storage',
     what: 'object storage',
     harm: "GitLab would no longer find its files, and would put new ones on a pod's disk",
-    fix: 'Leave global.appConfig.object_store.enabled on.',
+    fix: `Leave ${OBJECT_STORE.enabled.path} on.`,
     fields: [OBJECT_STORE.enabled.field],
   };
   const isTurnedOff = before.storageConnection && !before.objectStorageOff && after.objectStorageOff;
   return [...(isTurnedOff ? changed(use, 'on', 'off') : []), ...nameRules(before, after)];
 }
 
-function nameRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+function nameRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   // The scratch bucket holds nothing between restores.
   const inUse = BUCKET_CLASSES.filter((name) => name !== 'tmp').flatMap((name) => {
     const [from, to] = [bucketOf(before, name), bucketOf(after, name)];
@@ -78,7 +77,7 @@ function nameRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
 }
 
 /** With the chart's value pinned, the registry can move while that stays. */
-export function registryDocumentRules(before: Facts, after: Facts): Observation[] {
+export function registryDocumentRules(before: Facts, after: Facts): Finding[] {
   const [from, to] = [before, after].map(({ registryBucket, buckets }) => registryBucket ?? buckets.registry);
   if (!from || !to || before.buckets.registry !== after.buckets.registry) return [];
   const fields = ['objectStorage.buckets.registry', 'objectStorage.bucketPrefix'];
@@ -86,7 +85,7 @@ export function registryDocumentRules(before: Facts, after: Facts): Observation[
 }
 
 /** The documents that say where the files are. Only their names can be compared. */
-export function connectionRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+export function connectionRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const watched = (rule: string, what: string, value: Key, document: string) => ({
     ...LEFT_BEHIND,
     rule,
@@ -133,7 +132,7 @@ function isSameServer(...endpoints: [string, string]): boolean {
   return from.port === to.port || portOf(from) === portOf(to);
 }
 
-function schemeRules(watched: Watched, from: string, to: string): Observation[] {
+function schemeRules(watched: Watched, from: string, to: string): Finding[] {
   if (to.startsWith('https:')) return [];
   const inTheClear = { harm: 'files would cross the network unencrypted', fix: 'Keep https.' };
   return changed({ ...watched, ...inTheClear }, from, to, 'warning');
@@ -146,7 +145,7 @@ function providerOf({ storageProvider, modes, endpoint, storageConnection }: Fac
   return storageProvider ?? (isByHand ? undefined : DEFAULT_PROVIDER);
 }
 
-export function endpointRules(before: Facts, after: Facts): Observation[] {
+export function endpointRules(before: Facts, after: Facts): Finding[] {
   const [old, next] = [providerOf(before), providerOf(after)];
   if (old && next && old !== next) {
     const what = 'the object storage provider';
@@ -169,3 +168,37 @@ export function endpointRules(before: Facts, after: Facts): Observation[] {
       : changed(watched, from, to);
   return moved.length > 0 ? moved : connectionRules(before, after);
 }
+
+export const FILES: Rule = {
+  blocks: {
+    'object-storage': 'Object storage is turned off',
+    'buckets, bucket-<class>, endpoint':
+      'GitLab is pointed at other buckets, another S3 server or another storage account',
+    'storage-provider': '`objectStorage.provider` changes',
+    'storage-connection, registry-storage':
+      "GitLab or the registry leaves the chart's own MinIO, or goes back to it",
+  },
+  warns: { endpoint: 'GitLab would reach the same S3 server without TLS' },
+  unguarded: {
+    'storage-connection, registry-storage':
+      'GitLab or the registry reads where its files are from another Secret',
+  },
+  covers: [
+    scope(inValues(...Object.values(BUCKETS).flatMap(({ name, usedIf }) => (usedIf ? name : [])))),
+    scope(`${inValues(OBJECT_STORE.connection, REGISTRY.storage)}.{secret,key}`),
+    scope(inValues(OBJECT_STORE.enabled), ({ facts: [before] }) => before.storageConnection !== undefined),
+    scope('ExternalSecret.spec.target.template.data', followsTheFacts),
+  ],
+  explains: {
+    'endpoint, storage-connection': [
+      inValues(TOOLBOX.backups.objectStorage.config),
+      'ExternalSecret.spec.dataFrom',
+    ],
+    'storage-provider': [
+      inValues(TOOLBOX.backups.objectStorage),
+      'ExternalSecret.spec.{dataFrom,target.template}',
+    ],
+  },
+  ofFacts: (before, after) =>
+    [bucketRules, registryDocumentRules, endpointRules].flatMap((judge) => judge(before, after)),
+};

@@ -9,7 +9,8 @@ import {
   railsKeysInStore,
 } from '../../../model/geo';
 import type { Pair } from '../baseline';
-import { changed, type Observation, token, transition } from '../finding';
+import { changed, type Finding, token, transition } from '../finding';
+import type { Rule } from '../rule';
 
 /** One instance of a Geo pair. It has no `before` if it starts to run with this change. */
 interface Side {
@@ -27,10 +28,10 @@ const stepOf = ({ before, after }: Side): string =>
   transition(before && gitlabName(before), gitlabName(after));
 
 /** What there is to say of the Geo secondaries and their primaries, by instance. A standing fault is synthesis's to report. */
-export function geoRules(pairs: readonly Pair[]): Map<string, Observation[]> {
-  const found = new Map<string, Observation[]>();
-  const add = (id: string, observations: readonly Observation[]) =>
-    found.set(id, [...(found.get(id) ?? []), ...observations]);
+export function geoRules(pairs: readonly Pair[]): Map<string, Finding[]> {
+  const found = new Map<string, Finding[]>();
+  const add = (id: string, findings: readonly Finding[]) =>
+    found.set(id, [...(found.get(id) ?? []), ...findings]);
   const sides = new Map(
     pairs.flatMap(({ id, before, after }): [string, Side][] =>
       after ? [[id, { id, before: before?.retired ? undefined : before, after: after.facts }]] : [],
@@ -60,7 +61,7 @@ const PRIMARY = {
   fields: ['geo.primary'],
 };
 
-const unplaced = (side: Side, why: string): Observation => ({
+const unplaced = (side: Side, why: string): Finding => ({
   severity: 'unguarded',
   rule: 'geo-order',
   change: stepOf(side),
@@ -69,11 +70,11 @@ const unplaced = (side: Side, why: string): Observation => ({
   fields: VERSION,
 });
 
-function secondaryVersionRules(secondary: Side, primary: Side): Observation[] {
+function secondaryVersionRules(secondary: Side, primary: Side): Finding[] {
   const isNew = !secondary.before;
   if (!isNew && !moves(secondary)) return [];
   const [own, its] = [gitlabName(secondary.after), `its Geo primary ${primary.id}`];
-  const blocking = (rule: string, message: string, fix: string): Observation[] => [
+  const blocking = (rule: string, message: string, fix: string): Finding[] => [
     { severity: 'blocking', rule, change: stepOf(secondary), message, fix, fields: VERSION },
   ];
   const lead = compareGitlabs(secondary.after, primary.after);
@@ -99,7 +100,7 @@ function secondaryVersionRules(secondary: Side, primary: Side): Observation[] {
   return [];
 }
 
-function primaryVersionRules(primary: Side, secondary: Side): Observation[] {
+function primaryVersionRules(primary: Side, secondary: Side): Finding[] {
   if (!primary.before || !secondary.before || !moves(primary)) return [];
   const [own, its] = [gitlabName(primary.after), `its Geo secondary ${secondary.id}`];
   const common = { change: `${stepOf(primary)}+${token(secondary.id)}`, fields: VERSION };
@@ -131,7 +132,7 @@ function primaryVersionRules(primary: Side, secondary: Side): Observation[] {
   ];
 }
 
-function keyRules(secondary: Side, primary: Side): Observation[] {
+function keyRules(secondary: Side, primary: Side): Finding[] {
   const staysPut = ({ before, after }: Side) =>
     before?.railsSecret === after.railsSecret && railsKeysInStore(before) === railsKeysInStore(after);
   const keys = compareRailsKeys(secondary.after, primary.after);
@@ -148,3 +149,17 @@ function keyRules(secondary: Side, primary: Side): Observation[] {
     },
   ];
 }
+
+export const GEO_PAIRS: Rule = {
+  blocks: {
+    'geo-ahead': 'A secondary goes past its primary',
+    'geo-order':
+      'A Geo primary and its secondary move in one change. It is unguarded where the primary or its version is not known',
+    'geo-behind':
+      'The primary goes to another minor before a secondary has caught up, or a new secondary is older than its primary',
+    'geo-primary': 'A secondary gets another primary',
+    'geo-keys':
+      'A Geo primary and its secondary begin to read their Rails keys from different keys of a store. It is unguarded without a store',
+  },
+  warns: { 'geo-follow': 'The primary takes a hop, which its secondaries must follow' },
+};

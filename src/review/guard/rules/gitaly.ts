@@ -1,12 +1,16 @@
 import { valid } from 'semver';
 import { quote } from 'shlex';
+import { GITALY_VOLUMES } from '../../../chart/changes/gitaly';
 import { GITALY, STORAGES } from '../../../chart/components/gitaly';
-import { PRAEFECT } from '../../../chart/components/praefect';
+import { PRAEFECT, praefect } from '../../../chart/components/praefect';
+import { isAdded, scope } from '../../../chart/entries';
 import { Key } from '../../../chart/key';
+import { inValues } from '../../../chart/patterns';
 import type { ReleaseFacts, VolumeFacts } from '../../../model/facts';
 import { externalStorages } from '../../../model/gitaly';
 import { gitlabMinorOf } from '../../../model/versions';
-import { arrow, changed, type Observation, ruleToken, transition } from '../finding';
+import { arrow, changed, type Finding, ruleToken, transition } from '../finding';
+import type { Rule } from '../rule';
 import { growth, nodeRules, type Volume, volumeRules } from './volumes';
 
 const PERSISTENCE = GITALY.persistence.field;
@@ -28,7 +32,7 @@ const REPOSITORIES_LOST = {
 /** An internal storage gets its volume by position. The others carry a note in brackets, and go by name. */
 export const isInternal = (storage: string): boolean => !storage.endsWith(')');
 
-export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observation[] {
+export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Finding[] {
   const [before, after] = [old.gitaly, release.gitaly];
   const mode = ({ praefect }: typeof before) => (praefect ? 'on' : 'off');
   const lost = (rule: string, what: string, ...keys: Key[]) => ({
@@ -75,7 +79,7 @@ export function gitalyRules(old: ReleaseFacts, release: ReleaseFacts): Observati
 }
 
 /** The chart upgrades only the servers that it runs. */
-function externalVersionRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+function externalVersionRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const storages = externalStorages(after);
   if (storages.length === 0) return [];
   const [from, to] = [before, after].map(({ chart }) => (valid(chart) ? gitlabMinorOf(chart) : chart));
@@ -92,7 +96,7 @@ function externalVersionRules(before: ReleaseFacts, after: ReleaseFacts): Observ
   ];
 }
 
-function internalVolumeRules(before: VolumeFacts, release: ReleaseFacts): Observation[] {
+function internalVolumeRules(before: VolumeFacts, release: ReleaseFacts): Finding[] {
   const after = release.gitaly;
   if (before.size !== undefined && after.size !== undefined)
     return [...volumeRules(VOLUME, before, after), ...grown(VOLUME, before, after, release, '!storage')];
@@ -110,7 +114,7 @@ function virtualStorageRules(
   name: string,
   before: VolumeFacts & { readonly nodes: number },
   release: ReleaseFacts,
-): Observation[] {
+): Finding[] {
   const after = new Map(Object.entries(release.gitaly.virtualStorages ?? {})).get(name);
   if (!after) return [];
   const field = PRAEFECT.virtualStorages.field;
@@ -132,7 +136,7 @@ function grown(
   after: VolumeFacts,
   { releaseName, releaseNamespace, gitaly }: ReleaseFacts,
   storageLabel: string,
-): Observation[] {
+): Finding[] {
   if (!(growth(before, after) > 0)) return [];
   const kubectl = `kubectl -n ${quote(releaseNamespace)}`;
   const selector = `-l ${quote(`app=${gitaly.nameOverride ?? 'gitaly'},release=${releaseName},${storageLabel}`)}`;
@@ -152,3 +156,43 @@ function grown(
     },
   ];
 }
+
+const [EXTERNAL, VIRTUAL] = [`${STORAGES.external.path}.*`, `${PRAEFECT.virtualStorages.path}.*`];
+
+export const REPOSITORIES: Rule = {
+  blocks: {
+    'gitaly-storages, gitaly-name': 'A Gitaly storage is renamed, reordered or removed',
+    'gitaly-volume, praefect': "Gitaly's persistence or Praefect is turned on or off",
+  },
+  warns: {
+    'gitaly-grown, praefect-<storage>-grown':
+      'A volume grows. A StatefulSet cannot do that by itself, so the finding has the commands',
+    'gitaly-external-version':
+      'GitLab moves to another minor while [you run Gitaly yourself](large.md#gitaly-or-praefect-on-machines)',
+  },
+  unguarded: { 'gitaly-hidden': "One of Gitaly's switches comes from `helm.valuesFrom`" },
+  covers: [
+    scope(
+      inValues(
+        STORAGES.enabled,
+        STORAGES.host,
+        STORAGES.internal.names,
+        GITALY.internal.names,
+        GITALY.nameOverride,
+        `${EXTERNAL}.hostname`,
+      ),
+    ),
+    scope(inValues(PRAEFECT.enabled, PRAEFECT.replaceInternalGitaly, `${VIRTUAL}.{name,gitalyReplicas}`)),
+    scope(inValues(EXTERNAL, VIRTUAL), (found) => isAdded(found) && !found.path.includes('default')),
+    scope(inValues(`${GITALY_VOLUMES}.{enabled,size,storageClass}`)),
+  ],
+  explains: {
+    praefect: [inValues(PRAEFECT, praefect.values)],
+    'gitaly-storages': [inValues(STORAGES.external, PRAEFECT.virtualStorages)],
+    'gitaly-hidden': [
+      `${inValues(STORAGES, GITALY, PRAEFECT, praefect.values)}.{enabled,persistence.enabled}`,
+    ],
+    'gitaly-volume': [inValues(GITALY.persistence)],
+  },
+  ofFacts: gitalyRules,
+};

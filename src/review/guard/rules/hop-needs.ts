@@ -1,11 +1,12 @@
-import type { Member } from '../../../render/build';
-import type { Facts } from '../../../model/facts';
 import { needsBetween } from '../../../backends/hop-needs';
-import type { Observation } from '../finding';
+import type { Facts } from '../../../model/facts';
+import type { Member } from '../../../render/replicas/common';
+import type { Finding } from '../finding';
+import type { Rule } from '../rule';
 import { minorOfRelease } from './version';
 
-/** Warnings, since git cannot show that a need is met. One that may concern any instance is left to the plan. */
-export function hopNeedRules(before: Facts, { facts, instance }: Member): Observation[] {
+/** These findings only warn, since git cannot show that a need is met. A need that may concern any instance is left to the plan. */
+export function hopNeedRules(before: Facts, { facts, instance }: Member): Finding[] {
   const [from, to] = [before, facts].map(minorOfRelease);
   if (from === undefined || to === undefined) return [];
   return needsBetween(from, to, facts, instance)
@@ -19,3 +20,7 @@ export function hopNeedRules(before: Facts, { facts, instance }: Member): Observ
       fields: ['helm.version', 'version'],
     }));
 }
+
+export const HOP_NEEDS: Rule = {
+  warns: { 'hop-needs': 'An upgrade [needs something of you](upgrades.md#what-a-hop-needs-of-you)' },
+};

@@ -3,45 +3,85 @@ import type { Facts, ReleaseFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
 import { idOf } from '../../../model/instance';
 import { formatPath, leaves } from '../../../model/json';
-import { about, type Finding } from '../finding';
-import { backendVersionRules } from './backend-versions';
-import { backendRules } from './backends';
-import { bucketRules, connectionRules, endpointRules, registryDocumentRules } from './buckets';
-import { keyHomeRules, keysImageRules } from './keys';
-import { deliveryRules, retirementRules } from './lifecycle';
-import { networkRules } from './network';
-import { releaseRules, valuesFileRules } from './release';
-import { otherDatabaseRules, serverRules } from './servers';
-import { versionRules } from './version';
+import { about, type Risk } from '../finding';
+import { KNOWLEDGE } from '../knowledge';
+import { RENDER_RULES } from '../rendered/findings';
+import type { Rule } from '../rule';
+import { BACKENDS } from './backends';
+import { bucketRules, connectionRules, FILES } from './buckets';
+import { DEFAULTS } from './defaults';
+import { GEO_PAIRS } from './geo';
+import { gitalyRules, REPOSITORIES } from './gitaly';
+import { HOP_NEEDS } from './hop-needs';
+import { IRREPLACEABLE_KEYS, keysImageRules } from './keys';
+import { DELIVERY, RETIREMENT } from './lifecycle';
+import { NETWORK } from './network';
+import { OVERRIDES } from './overrides';
+import { partRules, PARTS, RELEASE, releaseRules, VALUES_FILES, valuesFileRules } from './release';
+import { OTHER_DATABASES, otherDatabaseRules, serverRules } from './servers';
+import { QUEUES } from './sidekiq';
+import { versionRules, VERSIONS } from './version';
+import { VOLUMES } from './volumes';
+
+/** What the guard says of its own limits. */
+const DOUBTS: Rule = {
+  blocks: { 'render-failed': 'The old or the new release cannot be rendered, or its chart is not available' },
+  unguarded: {
+    'not-judged': 'The guard [does not know a setting](review.md#what-is-not-judged) that changes',
+    history:
+      "An instance or a part is added, and git's history is too shallow or damaged to show whether it ran before",
+    'render-partial': 'The render used another patch of the chart, or left out a values file or a sub-chart',
+  },
+};
+
+const SECTIONS = { blocking: 'blocks', warning: 'warns', unguarded: 'unguarded' } as const;
+
+/** An entry's rule covers what its entries do, and the accounting judges for it. */
+const OF_ENTRIES = KNOWLEDGE.flatMap(({ outcome }): Rule[] => {
+  if (typeof outcome === 'string') return [];
+  const { rule, when, explains } = outcome.rule;
+  return [{ [SECTIONS[outcome.severity]]: { [rule]: when }, explains: explains && { [rule]: explains } }];
+});
+
+/** Every rule of the guard. Findings come in this order. */
+export const RULES: readonly Rule[] = [
+  RETIREMENT,
+  VERSIONS,
+  RELEASE,
+  REPOSITORIES,
+  PARTS,
+  BACKENDS,
+  OTHER_DATABASES,
+  FILES,
+  DELIVERY,
+  IRREPLACEABLE_KEYS,
+  NETWORK,
+  VALUES_FILES,
+  HOP_NEEDS,
+  GEO_PAIRS,
+  DEFAULTS,
+  OVERRIDES,
+  QUEUES,
+  VOLUMES,
+  DOUBTS,
+  ...OF_ENTRIES,
+  ...RENDER_RULES.map(({ severity, rule, when }) => ({ [SECTIONS[severity]]: { [rule]: when } })),
+];
 
 /** What the guard has to say about one instance going from `before` to `after`. Pure. */
-export const findingsBetween = (before: Facts, after: Facts, map?: VersionMap): Finding[] =>
-  about(idOf(after), [
-    ...retirementRules(before, after),
-    ...versionRules(before, after, map),
-    ...releaseRules(before, after),
-    ...backendRules('postgres', before, after),
-    ...backendRules('redis', before, after),
-    ...backendRules('elasticsearch', before, after),
-    ...(['postgres', 'redis', 'elasticsearch'] as const).flatMap((role) =>
-      backendVersionRules(role, before, after),
-    ),
-    ...otherDatabaseRules(before, after),
-    ...bucketRules(before, after),
-    ...registryDocumentRules(before, after),
-    ...endpointRules(before, after),
-    ...deliveryRules(before, after),
-    ...keyHomeRules(before, after),
-    ...keysImageRules(before, after),
-    ...networkRules(before, after),
-    ...valuesFileRules(before.valuesFiles?.join('+'), after.valuesFiles?.join('+')),
-  ]);
+export const findingsBetween = (before: Facts, after: Facts, map?: VersionMap): Risk[] =>
+  about(
+    idOf(after),
+    RULES.flatMap(({ ofFacts }) => ofFacts?.(before, after, map) ?? []),
+  );
 
-/** The same for taking over a live release, which tells less about itself than an instance does. */
-export const findingsOnAdopting = (live: ReleaseFacts, after: Facts, map?: VersionMap): Finding[] =>
+/** The findings on taking over a live release, which tells less about itself than an instance does. */
+export const findingsOnAdopting = (live: ReleaseFacts, after: Facts, map?: VersionMap): Risk[] =>
   about(idOf(after), [
     ...versionRules(live, after, map),
     ...releaseRules(live, after),
+    ...gitalyRules(live, after),
+    ...partRules(live, after),
     ...keysImageRules(live, after),
     ...serverRules('postgres', live, after),
     ...serverRules('redis', live, after),

@@ -1,23 +1,26 @@
 import { KUBECTL_IMAGE } from '../../../chart/components/shared-secrets';
+import { scope } from '../../../chart/entries';
+import { inValues } from '../../../chart/patterns';
 import type { Facts } from '../../../model/facts';
-import { GIVE_KEYS_A_HOME, KEY_FIELDS, titleOfKeys } from '../../../render/secrets/irreplaceable';
-import { changed, type Observation } from '../finding';
+import { KEY_FIELDS, titleOfKeys } from '../../../render/secrets/irreplaceable';
+import { changed, type Finding } from '../finding';
+import { LAST_HOME } from '../knowledge/secrets';
+import type { Rule } from '../rule';
 
-export const LAST_HOME = {
-  rule: 'keys-home',
-  harm: 'nothing outside the cluster would keep the keys, without which no backup can be restored whole',
-  fix: GIVE_KEYS_A_HOME,
-  fields: ['secrets.copyToStore', 'backup.recipient', 'backup.enabled', 'secrets'],
-};
-
-export function keyHomeRules(before: Facts, after: Facts): Observation[] {
+export function keyHomeRules(before: Facts, after: Facts): Finding[] {
   const lost = KEY_FIELDS.filter(
     (field) => before.keyHomes?.[field].length && after.keyHomes?.[field].length === 0,
   );
   if (lost.length === 0) return [];
-  const { harm, ...concern } = LAST_HOME;
+  const { rule, harm, fix, fields } = LAST_HOME;
   return [
-    { ...concern, severity: 'blocking', message: `${titleOfKeys(lost)} lose their last home: ${harm}` },
+    {
+      rule,
+      fix,
+      fields,
+      severity: 'blocking',
+      message: `${titleOfKeys(lost)} lose their last home: ${harm}`,
+    },
   ];
 }
 
@@ -33,4 +36,17 @@ const KEYS_IMAGE = {
 export const keysImageRules = (
   before: Pick<Facts, 'keysImage'> | undefined,
   { keysImage }: Pick<Facts, 'keysImage'>,
-): Observation[] => (keysImage === undefined ? [] : changed(KEYS_IMAGE, before?.keysImage, keysImage));
+): Finding[] => (keysImage === undefined ? [] : changed(KEYS_IMAGE, before?.keysImage, keysImage));
+
+export const IRREPLACEABLE_KEYS: Rule = {
+  blocks: {
+    'rails-keys-image':
+      "The Job that keeps the Rails keys gets [an image that is not GitLab's](secrets.md#the-kubectl-image), even on a new instance",
+    'keys-home':
+      'The Rails keys or the SSH host keys lose [their last home](secrets.md#the-rails-keys-and-ssh-host-keys) outside the cluster',
+  },
+  covers: [
+    scope(inValues(KUBECTL_IMAGE.repository), ({ facts: [, after] }) => after.keysImage !== undefined),
+  ],
+  ofFacts: (before, after) => [...keyHomeRules(before, after), ...keysImageRules(before, after)],
+};

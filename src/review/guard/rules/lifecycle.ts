@@ -1,10 +1,13 @@
+import { UPGRADE_CHECK } from '../../../chart/components/upgrade-check';
+import { inValues } from '../../../chart/patterns';
+import type { Facts } from '../../../model/facts';
 import { OPERATORS } from '../../../render/operators/catalog';
 import { FACTS_FILE } from '../../../render/output/tree';
-import type { Facts } from '../../../model/facts';
-import { changed, type Observation } from '../finding';
+import { changed, type Finding } from '../finding';
+import type { Rule } from '../rule';
 
 /** `successor` is a new instance that looks like this one under another name. */
-export function removalRules(before: Facts, successor: string | undefined): Observation[] {
+export function removalRules(before: Facts, successor: string | undefined): Finding[] {
   if (before.retired) return [];
   const what = successor === undefined ? 'removed' : `renamed or moved to ${successor}`;
   return [
@@ -20,7 +23,7 @@ export function removalRules(before: Facts, successor: string | undefined): Obse
   ];
 }
 
-export const unreadableRules = (problem: string): Observation[] => [
+export const unreadableRules = (problem: string): Finding[] => [
   {
     severity: 'blocking',
     rule: 'unreadable-facts',
@@ -30,7 +33,7 @@ export const unreadableRules = (problem: string): Observation[] => [
   },
 ];
 
-const leftRunning = ({ suspended }: Facts): Observation[] =>
+const leftRunning = ({ suspended }: Facts): Finding[] =>
   suspended
     ? [
         {
@@ -44,7 +47,7 @@ const leftRunning = ({ suspended }: Facts): Observation[] =>
       ]
     : [];
 
-export function retirementRules(before: Facts, after: Facts): Observation[] {
+export function retirementRules(before: Facts, after: Facts): Finding[] {
   if (before.retired || !after.retired) return [];
   return [
     {
@@ -64,7 +67,7 @@ const CHANGES_HANDS = {
 };
 
 /** Who applies the instance, and who gives it its Secrets and operators. */
-export function deliveryRules(before: Facts, after: Facts): Observation[] {
+export function deliveryRules(before: Facts, after: Facts): Finding[] {
   const secrets = (key: 'provider' | 'store' | 'keyPrefix', rule: string, what: string, field: string) =>
     changed(
       {
@@ -106,14 +109,14 @@ export function deliveryRules(before: Facts, after: Facts): Observation[] {
   return [
     ...(tool.length === 0 && isComparable ? changed(owner, owners(before), owners(after)) : tool),
     // Another provider brings another store, and another store its own prefix.
-    ...(source.find((observations) => observations.length > 0) ?? []),
+    ...(source.find((findings) => findings.length > 0) ?? []),
     ...branchRules(before, after),
     ...operatorRules(before, after),
     ...installerRules(before, after),
   ];
 }
 
-function branchRules({ branch: from }: Facts, { branch: to }: Facts): Observation[] {
+function branchRules({ branch: from }: Facts, { branch: to }: Facts): Finding[] {
   if (from === undefined || to === undefined) return [];
   const watched = {
     rule: 'source-branch',
@@ -127,7 +130,7 @@ function branchRules({ branch: from }: Facts, { branch: to }: Facts): Observatio
   return changed(watched, from, to, namesDefault ? 'warning' : 'blocking');
 }
 
-const operatorRules = ({ operators: before }: Facts, { operators: after, cluster }: Facts): Observation[] =>
+const operatorRules = ({ operators: before }: Facts, { operators: after, cluster }: Facts): Finding[] =>
   OPERATORS.filter(
     ({ name }) =>
       before?.installed.includes(name) && after?.needed.includes(name) && !after.installed.includes(name),
@@ -143,7 +146,7 @@ const operatorRules = ({ operators: before }: Facts, { operators: after, cluster
 const installerOf = ({ operators }: Facts, name: string) =>
   operators?.byOlm?.includes(name) ? 'olm' : 'helm';
 
-const installerRules = (before: Facts, after: Facts): Observation[] =>
+const installerRules = (before: Facts, after: Facts): Finding[] =>
   OPERATORS.filter(({ name }) =>
     [before, after].every(({ operators }) => operators?.installed.includes(name)),
   ).flatMap(({ name }) =>
@@ -159,3 +162,54 @@ const installerRules = (before: Facts, after: Facts): Observation[] =>
       installerOf(after, name),
     ),
   );
+
+export const RETIREMENT: Rule = {
+  blocks: {
+    retired: 'An instance is retired',
+    'removed, moved': 'An instance is removed, renamed or moved, and was not already retired in the baseline',
+    'left-running': 'A suspended instance is retired or removed, so its GitLab would keep running',
+    'unreadable-facts': 'The baseline has the instance, but its facts are missing or damaged',
+  },
+  ofFacts: retirementRules,
+};
+
+const APPLIERS = '{Kustomization,Application,AppProject}';
+
+export const DELIVERY: Rule = {
+  blocks: {
+    'secrets-provider, secrets-store, secrets-key-prefix':
+      'Secrets would come from another provider, store or key prefix',
+    'sync, release-kind, release-owner':
+      'The release would be applied by another tool, another kind of object or an object of another name',
+    'source-branch': 'The cluster would read another branch',
+    'operator-dropped':
+      'The fleet stops installing an operator that an instance still needs, even a retired instance',
+    'operator-installer-<name>':
+      'An operator that Helm installed would be installed by OLM, or the other way round',
+  },
+  warns: { 'source-branch': '`source.branch` changes from unset to `main` or `master`, or back' },
+  explains: {
+    'sync, release-kind': [
+      APPLIERS,
+      '{HelmRelease,GitLab}',
+      '*.metadata.annotations',
+      inValues(UPGRADE_CHECK),
+    ],
+    'release-owner, release-name': [
+      '{HelmRelease,GitLab}.metadata.name',
+      `${APPLIERS}.metadata.namespace`,
+      '{AppProject.spec.destinations,Application.spec.destination.namespace}',
+    ],
+    'source-branch': ['Application.spec.source.targetRevision'],
+    'operator-installer-<name>': ['Application.spec.{source,destination,ignoreDifferences}', 'AppProject'],
+    'secrets-provider': [
+      '{Secret,ExternalSecret,PushSecret,SecretStore,Password}',
+      'Application.spec.{source.plugin,ignoreDifferences}',
+    ],
+    'secrets-store, secrets-key-prefix': [
+      'ExternalSecret.spec.{secretStoreRef,dataFrom}',
+      'PushSecret.spec.{secretStoreRefs,data}',
+    ],
+  },
+  ofFacts: deliveryRules,
+};

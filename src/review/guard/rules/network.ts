@@ -1,5 +1,11 @@
+import { keyAt } from '../../../chart';
+import { isAddedOrRemoved, scope, type Test } from '../../../chart/entries';
+import { RUNNER } from '../../../chart/keys/runner';
+import { inValues } from '../../../chart/patterns';
 import type { Facts } from '../../../model/facts';
-import { changed, type Observation } from '../finding';
+import { locateIn } from '../../../model/images';
+import { changed, type Finding } from '../finding';
+import type { Rule } from '../rule';
 
 const MIRROR = {
   rule: 'image-mirror',
@@ -26,7 +32,34 @@ const OPENS = {
   fix: 'Leave them on, unless something else closes the namespace.',
 };
 
-export const networkRules = (before: Facts, after: Facts): Observation[] => [
+export const networkRules = (before: Facts, after: Facts): Finding[] => [
   ...changed(MIRROR, before.mirror, after.mirror, 'warning'),
   ...(before.networkPolicy === after.networkPolicy ? [] : [after.networkPolicy ? CLOSES : OPENS]),
 ];
+
+/** On each side it is the chart's own repository, or the place of that in the side's mirror. */
+const followsTheMirror: Test = ({ path, before, after, facts }) =>
+  facts.some(({ mirror }) => mirror !== undefined) &&
+  [before, after].every((repository, side) => {
+    const { mirror } = facts[side] ?? {};
+    const source = keyAt(path.slice(1))?.traits.listed;
+    return (
+      repository === undefined || (typeof source === 'string' && repository === locateIn(mirror)(source))
+    );
+  });
+
+const isSwitched: Test = ({ facts: [before, after] }) => before.networkPolicy !== after.networkPolicy;
+
+export const NETWORK: Rule = {
+  warns: {
+    'image-mirror':
+      'The [mirror](closed-networks.md) changes. The new one must hold the images before you merge',
+    'network-policy': 'The network policies are turned on or off',
+  },
+  covers: [
+    scope(inValues('**.repository'), followsTheMirror),
+    scope(inValues(RUNNER.image.registry), ({ facts: [before, after] }) => before.mirror !== after.mirror),
+    scope('NetworkPolicy', (found) => isAddedOrRemoved(found) && isSwitched(found)),
+  ],
+  ofFacts: networkRules,
+};

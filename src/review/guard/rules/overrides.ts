@@ -1,18 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MANAGED } from '../../../backends';
-import { withoutOurPostRenderer } from '../../../render/sync/flux-recovery';
+import { scope } from '../../../chart/entries';
+import { addressOf } from '../../../chart/patterns';
 import { getIn, isList, type Path, toPath, walk } from '../../../model/json';
+import { withoutOurPostRenderer } from '../../../render/sync/flux-recovery';
 import type { Revision } from '../accounting/revisions';
-import { changed, digest, type Observation, token } from '../finding';
+import { changed, digest, type Finding, token } from '../finding';
 import { STATEFUL_KINDS } from '../knowledge';
 import { PROTECTIONS, protects } from '../protection';
+import type { Rule } from '../rule';
 
 /** A field that no fact records, because only a patch or a post-renderer changes it. */
 interface Field {
   readonly kind: string;
   readonly path: Path;
   /** `object` is the kind and name. The two values differ. */
-  readonly judge: (object: string, from: unknown, to: unknown, path: Path) => Observation[];
+  readonly judge: (object: string, from: unknown, to: unknown, path: Path) => Finding[];
 }
 
 const asText = (value: unknown): string | undefined =>
@@ -65,7 +68,7 @@ const OF_DATA = [
   ...MANAGED.map(({ changes }) => changes.inPatches),
 ];
 
-/** Harmless elsewhere. But a StatefulSet's name is part of its claims', and its mounts hold the data. */
+/** Such a patch is harmless elsewhere. But a StatefulSet's name is part of its claims', and its mounts hold the data. */
 const OF_A_STATEFUL_SET = /\/metadata\/name(space)?\b|allowNameChange|\/volume(Mount)?s\b(?!\/-)|\/home\/git/;
 
 const reachesForData = (patch: string): boolean =>
@@ -112,7 +115,7 @@ const postRenderers: Field['judge'] = (object, from, to, path) => {
   return isDeepStrictEqual(before, after) ? [] : opaque(object, before, after, path);
 };
 
-export const postRendererRules = (release: string, from: unknown, to: unknown): Observation[] =>
+export const postRendererRules = (release: string, from: unknown, to: unknown): Finding[] =>
   postRenderers(`Release ${release}`, from, to, ['postRenderers']);
 
 const fieldsOf = (kind: string, judge: Field['judge'], ...paths: string[]): Field[] =>
@@ -136,10 +139,25 @@ const FIELDS: readonly Field[] = [
 ];
 
 /** What patches and post-renderers do to an object that the facts do not show. */
-export function overrideRules({ kind, name, before, after }: Revision): Observation[] {
+export function overrideRules({ kind, name, before, after }: Revision): Finding[] {
   if (before === undefined || after === undefined) return [];
   return FIELDS.filter((field) => field.kind === kind).flatMap(({ path, judge }) => {
     const [from, to] = [getIn(before, path), getIn(after, path)];
     return isDeepStrictEqual(from, to) ? [] : judge(`${kind} ${name}`, from, to, path);
   });
 }
+
+export const OVERRIDES: Rule = {
+  blocks: {
+    unprotected: 'A patch removes the protection from pruning of a backend or a Namespace',
+    redirected: 'A patch points the release at another chart, cluster or namespace',
+    'data-override':
+      'A post-renderer or Kustomize patch deletes an object, renames or remounts a StatefulSet, or names a volume or a managed backend',
+    '<backend>-restore': 'A patch restores PostgreSQL in place',
+  },
+  unguarded: { override: 'A post-renderer or Kustomize patch changes, and does not seem to touch data' },
+  covers: FIELDS.filter(({ judge }) => judge !== unprotected).map(({ kind, path }) =>
+    scope(addressOf([kind, ...path])),
+  ),
+  ofObject: overrideRules,
+};

@@ -1,12 +1,21 @@
+import { BUNDLED_SERVICES } from '../../../chart/bundled';
+import { ROUTES } from '../../../chart/components';
+import { GLOBAL_KAS } from '../../../chart/components/kas';
+import { PAGES } from '../../../chart/components/pages';
+import { REGISTRY } from '../../../chart/components/registry';
 import { RAILS_KEYS } from '../../../chart/components/shared-secrets';
-import { CRON } from '../../../chart/components/toolbox';
-import { GLOBAL_MINIO } from '../../../chart/keys/bundled';
-import { EDITION } from '../../../chart/keys/gitlab';
-import { HOSTS } from '../../../chart/keys/routing';
+import { CRON, TOOLBOX } from '../../../chart/components/toolbox';
+import { isRemoved, scope, type Test } from '../../../chart/entries';
+import { GLOBAL_MINIO, MINIO } from '../../../chart/keys/bundled';
+import { EDITION, LICENSE } from '../../../chart/keys/gitlab';
+import { DOMAIN, HOST_SUFFIX, HOSTS } from '../../../chart/keys/routing';
+import { inValues } from '../../../chart/patterns';
 import type { ReleaseFacts } from '../../../model/facts';
 import { isSecondary } from '../../../model/geo';
-import { changed, chartValue, type Observation, token } from '../finding';
-import { gitalyRules } from './gitaly';
+import { VARIABLES } from '../../../render/chart/backup-script';
+import { changed, chartValue, type Finding, token } from '../finding';
+import { isOfAChart, isOfAnInstance } from '../knowledge/sync';
+import type { Rule } from '../rule';
 import { volumeRules } from './volumes';
 
 const DOMAINS = ['gitlab', 'registry', 'kas', 'pages', 'ssh'] as const;
@@ -16,8 +25,8 @@ const REINSTALLED = {
   fields: ['helm.releaseName'],
 };
 
-/** The rules that need nothing but a Helm release, and that are not about its servers or buckets. */
-export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+/** The rules on which release it is, and which keys and edition it has. */
+export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const name = {
     ...REINSTALLED,
     rule: 'release-name',
@@ -44,7 +53,7 @@ export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observa
     rule: 'rails-secret',
     what: 'the Rails Secret',
     harm: "new keys would leave the database's encrypted columns unreadable",
-    fix: `Keep global.railsSecrets.secret at ${before.railsSecret}, or copy that Secret to the new name first.`,
+    fix: `Keep ${RAILS_KEYS.renamedBy.path} at ${before.railsSecret}, or copy that Secret to the new name first.`,
     fields: [RAILS_KEYS.renamedBy.field, 'helm.releaseName'],
   };
   const edition = {
@@ -53,13 +62,6 @@ export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observa
     harm: 'data that only Enterprise Edition knows would be out of reach',
     fix: 'Keep "edition: ee", which runs without a licence too.',
     fields: [EDITION.field, 'edition'],
-  };
-  const backups = {
-    rule: 'backups',
-    what: 'the scheduled backup',
-    harm: 'no new backups are taken',
-    fix: 'Make sure that something else backs this instance up.',
-    fields: [CRON.enabled.field, 'backup.enabled', 'backup.schedule'],
   };
   const followsRelease = ({ railsSecret: secret, releaseName }: ReleaseFacts) =>
     secret === `${releaseName}-rails-secret`;
@@ -75,7 +77,19 @@ export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observa
     ...(before.edition === 'ce' || after.edition === 'ee'
       ? []
       : changed(edition, before.edition, after.edition)),
-    ...gitalyRules(before, after),
+  ];
+}
+
+/** The rules on what runs beside GitLab, and on how it is reached. */
+export function partRules(before: ReleaseFacts, after: ReleaseFacts): Finding[] {
+  const backups = {
+    rule: 'backups',
+    what: 'the scheduled backup',
+    harm: 'no new backups are taken',
+    fix: 'Make sure that something else backs this instance up.',
+    fields: [CRON.enabled.field, 'backup.enabled', 'backup.schedule'],
+  };
+  return [
     ...bundledRules(before, after),
     ...bundledVolumeRules(before, after),
     ...DOMAINS.flatMap((component) => domainRules(component, before, after)),
@@ -85,17 +99,17 @@ export function releaseRules(before: ReleaseFacts, after: ReleaseFacts): Observa
   ];
 }
 
-function bundledRules({ bundled = [] }: ReleaseFacts, after: ReleaseFacts): Observation[] {
+function bundledRules({ bundled = [] }: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const dropped = bundled.filter((service) => !after.bundled?.includes(service));
   const others = dropped.filter((service) => service !== 'minio');
-  const minio: Observation = {
+  const minio: Finding = {
     severity: 'blocking',
     rule: 'minio-removed',
     message: "the chart's own MinIO is uninstalled, and the files that GitLab stored there go with it",
     fix: 'Copy its buckets to the new object storage first.',
     fields: [GLOBAL_MINIO.enabled.field, 'objectStorage'],
   };
-  const services: Observation = {
+  const services: Finding = {
     severity: 'warning',
     rule: 'bundled-removed',
     change: token(others.join('+')),
@@ -106,7 +120,7 @@ function bundledRules({ bundled = [] }: ReleaseFacts, after: ReleaseFacts): Obse
   return [...(dropped.includes('minio') ? [minio] : []), ...(others.length > 0 ? [services] : [])];
 }
 
-const bundledVolumeRules = (before: ReleaseFacts, after: ReleaseFacts): Observation[] =>
+const bundledVolumeRules = (before: ReleaseFacts, after: ReleaseFacts): Finding[] =>
   Object.entries(before.bundledVolumes ?? {}).flatMap(([service, old]) => {
     const next = after.bundledVolumes?.[service];
     if (!next) return [];
@@ -125,7 +139,7 @@ function domainRules(
   component: (typeof DOMAINS)[number],
   before: ReleaseFacts,
   after: ReleaseFacts,
-): Observation[] {
+): Finding[] {
   const watched = {
     rule: `domain-${component}`,
     what: `the ${component} domain`,
@@ -137,7 +151,7 @@ function domainRules(
   return from === undefined ? [] : changed(watched, from, after.domains[component], 'warning');
 }
 
-export const valuesFileRules = (from: string | undefined, to: string | undefined): Observation[] =>
+export const valuesFileRules = (from: string | undefined, to: string | undefined): Finding[] =>
   changed(
     {
       rule: 'values-files',
@@ -150,3 +164,71 @@ export const valuesFileRules = (from: string | undefined, to: string | undefined
     to,
     'unguarded',
   );
+
+const leavesWithRunner: Test = ({ object = '', facts: [, after] }) =>
+  /\.(runner|jobs)$/.test(object) && !after.bundled?.includes('runner');
+
+export const RELEASE: Rule = {
+  blocks: {
+    edition: 'The edition changes from EE to CE',
+    'release-name, release-namespace': 'The Helm release gets another name or namespace',
+    'release-record': 'Helm would keep its record of the release in another namespace',
+    'rails-secret': 'GitLab would read its Rails keys from another Secret',
+  },
+  covers: [
+    scope(inValues(EDITION, RAILS_KEYS.renamedBy)),
+    scope('PushSecret.spec.selector.secret.name'),
+    scope('HelmRelease.spec.{releaseName,targetNamespace,storageNamespace}', isOfAnInstance),
+    scope(
+      'Application.spec.{destination.namespace,source.helm.{releaseName,namespace}}',
+      (found) => isOfAChart(found) && isOfAnInstance(found),
+    ),
+  ],
+  explains: {
+    'release-name': [inValues(`${TOOLBOX.extraEnvFrom.path}.${VARIABLES.script}.configMapKeyRef.name`)],
+    'rails-secret': ['Application.spec.ignoreDifferences'],
+    edition: [inValues(LICENSE)],
+  },
+  ofFacts: releaseRules,
+};
+
+export const PARTS: Rule = {
+  blocks: {
+    'bundled-<service>-volume':
+      "Persistence is turned on or off for the chart's own MinIO, PostgreSQL or Redis",
+    'minio-removed': "The chart's own MinIO is removed",
+  },
+  warns: {
+    'bundled-removed': 'A bundled service that holds no data, such as the runner, is turned off',
+    'domain-<component>': 'A domain changes, or the registry, KAS or Pages is turned off',
+    backups: 'Scheduled backups are turned off',
+  },
+  covers: [
+    scope(inValues(CRON.enabled, DOMAIN, HOST_SUFFIX, HOSTS.ssh, ...ROUTES.map(({ host }) => host))),
+    scope(inValues(GLOBAL_MINIO.enabled), ({ after }) => after !== true),
+    scope(
+      `${inValues(...BUNDLED_SERVICES.flatMap(({ data }) => data?.volume ?? []))}.{enabled,size,storageClass}`,
+    ),
+    scope('NetworkPolicy', (found) => isRemoved(found) && leavesWithRunner(found)),
+  ],
+  explains: {
+    'minio-removed': [inValues(GLOBAL_MINIO, MINIO)],
+    'bundled-removed': [
+      inValues(
+        ...BUNDLED_SERVICES.flatMap(({ recordedIn, data, switches }) =>
+          recordedIn && !data ? switches : [],
+        ),
+      ),
+    ],
+    backups: [inValues(CRON)],
+    'domain-registry': [inValues(REGISTRY.enabled)],
+    'domain-kas': [inValues(GLOBAL_KAS.enabled)],
+    'domain-pages': [inValues(PAGES.enabled)],
+  },
+  ofFacts: partRules,
+};
+
+export const VALUES_FILES: Rule = {
+  unguarded: { 'values-files': '`helm.valuesFrom` names other files of values' },
+  ofFacts: (before, after) => valuesFileRules(before.valuesFiles?.join('+'), after.valuesFiles?.join('+')),
+};

@@ -1,9 +1,18 @@
+import { MIGRATIONS } from '../../../chart/components/migrations';
+import { PRAEFECT } from '../../../chart/components/praefect';
 import { REGISTRY } from '../../../chart/components/registry';
+import { SIDEKIQ } from '../../../chart/components/sidekiq';
+import { TOOLBOX } from '../../../chart/components/toolbox';
+import { WEBSERVICE } from '../../../chart/components/webservice';
+import { scope, type Test } from '../../../chart/entries';
 import { POSTGRES } from '../../../chart/keys/postgres';
-import { REDIS } from '../../../chart/keys/redis';
+import { DURABLE_REDIS, REDIS } from '../../../chart/keys/redis';
+import { anyOf, inValues } from '../../../chart/patterns';
 import type { Facts, ReleaseFacts, ServerFacts } from '../../../model/facts';
 import { hasHiddenPart } from '../../../model/hidden';
-import { changed, chartValue, type Observation, ruleToken, type Watched } from '../finding';
+import { textAt, textOf } from '../../../model/json';
+import { changed, chartValue, type Finding, ruleToken, type Watched } from '../finding';
+import type { Rule } from '../rule';
 
 export type Server = 'postgres' | 'redis';
 
@@ -13,7 +22,7 @@ export const BACKEND_TITLES = {
   elasticsearch: 'Elasticsearch',
 } as const;
 
-const VALUES = { postgres: POSTGRES, redis: REDIS } as const;
+const KEYS_OF = { postgres: POSTGRES, redis: REDIS } as const;
 
 /** A host and a port, in one spelling. */
 function partsOf(address: string): string[] {
@@ -32,7 +41,7 @@ const mayAgree = (parts: readonly string[], others: readonly string[]): boolean 
   parts.length === others.length &&
   parts.every((part, index) => part === others[index] || [part, others[index]].some(hasHiddenPart));
 
-function addressRules(watched: Watched, from: string, to: string): Observation[] {
+function addressRules(watched: Watched, from: string, to: string): Finding[] {
   const [parts, others] = [partsOf(from), partsOf(to)];
   if (parts.join() === others.join()) return [];
   return changed(watched, from, to, mayAgree(parts, others) ? 'unguarded' : 'blocking');
@@ -44,8 +53,8 @@ const addressOf = ({ host, port, sentinels }: ServerFacts): string | undefined =
 
 const SUBCHARTS = { postgres: 'postgresql', redis: 'redis' } as const;
 
-/** For where the address stays. Where it does not, that is the finding. */
-function bundledRules(server: Server, before: ReleaseFacts, after: ReleaseFacts): Observation[] {
+/** Judges a bundled server whose address stays. Where the address changes, that is the finding. */
+function bundledRules(server: Server, before: ReleaseFacts, after: ReleaseFacts): Finding[] {
   const subchart = SUBCHARTS[server];
   if (!before.bundledVolumes?.[subchart] || after.bundledVolumes?.[subchart]) return [];
   return [
@@ -59,14 +68,14 @@ function bundledRules(server: Server, before: ReleaseFacts, after: ReleaseFacts)
   ];
 }
 
-export function serverRules(server: Server, old: ReleaseFacts, next: ReleaseFacts): Observation[] {
+export function serverRules(server: Server, old: ReleaseFacts, next: ReleaseFacts): Finding[] {
   const [before, after] = [old[server], next[server]];
   const watched = (rule: string, what: string, value: string, ...fields: string[]): Watched => ({
     rule: `${server}-${rule}`,
     what: `the ${BACKEND_TITLES[server]} ${what}`,
     harm: 'GitLab would leave its data behind',
     fix: 'Keep the old setting, or move the data to the new place first.',
-    fields: [`${VALUES[server].field}.${value}`, ...fields.map((field) => `${server}.${field}`)],
+    fields: [`${KEYS_OF[server].field}.${value}`, ...fields.map((field) => `${server}.${field}`)],
   });
   const address = watched('address', 'address', 'host', 'direct', 'host', 'sentinel', 'credentialsSecret');
   const [from, to] = [addressOf(before), addressOf(after)];
@@ -122,8 +131,8 @@ const isOnManagedServer = ({ modes, postgres }: WithModes, place: string): boole
   modes?.postgres === 'managed' &&
   [postgres.host, postgres.pooler].some((host) => host && isSameHost(host, place.split(' at ')[1] ?? host));
 
-/** Praefect's comes and goes with Praefect, which has a rule of its own, and the registry's matters while it runs. */
-export function otherDatabaseRules(before: WithModes, after: WithModes): Observation[] {
+/** Praefect's database follows Praefect, which has a rule of its own. The registry's matters while the registry runs. */
+export function otherDatabaseRules(before: WithModes, after: WithModes): Finding[] {
   const isIdle = (path: string) =>
     (path.includes('praefect') && before.gitaly.praefect !== after.gitaly.praefect) ||
     (path === REGISTRY.database.path &&
@@ -155,3 +164,41 @@ export function otherDatabaseRules(before: WithModes, after: WithModes): Observa
       );
     });
 }
+
+/** The facts know a server by its host, and so nothing of one that the chart bundles. */
+const hasHost =
+  (server: 'postgres' | 'redis'): Test =>
+  ({ facts }) =>
+    facts.some((side) => side[server]?.host !== undefined);
+
+const followsMigrations: Test = ({ next, after }) => textAt(next, MIGRATIONS.psql.port) === textOf(after);
+
+export const SERVER_ADDRESSES = [
+  scope(
+    inValues(`${anyOf(POSTGRES, POSTGRES.main)}.{host,port,database}`, MIGRATIONS.psql.port),
+    hasHost('postgres'),
+  ),
+  scope(inValues(TOOLBOX.psql.port), followsMigrations),
+  scope(inValues(REDIS.host, REDIS.port, REDIS.database, REDIS.sentinels), hasHost('redis')),
+];
+
+export const OTHER_DATABASES: Rule = {
+  blocks: {
+    'database-<value>':
+      "The registry, Praefect, CI, a single component or Redis's queues are pointed at another database",
+    'database-registry.database':
+      "The registry's database is turned off, or is turned on before the images are [imported](registry-database.md#import-existing-images)",
+  },
+  covers: [
+    scope(
+      `${inValues(POSTGRES.ci, WEBSERVICE.psql, SIDEKIQ.psql, MIGRATIONS.psql, TOOLBOX.psql)}.{host,database}`,
+    ),
+    scope(`${inValues(REGISTRY.database)}.{enabled,name,host}`),
+    scope(inValues(PRAEFECT.psql.host, PRAEFECT.psql.dbName, ...DURABLE_REDIS.map(({ host }) => host))),
+  ],
+  explains: {
+    [`database-${REGISTRY.database.path}`]: [inValues(REGISTRY.database)],
+    [`database-${REDIS.path}.<server>`]: [inValues(...DURABLE_REDIS)],
+  },
+  ofFacts: otherDatabaseRules,
+};

@@ -1,21 +1,24 @@
-import { ROUTING_RULES, SIDEKIQ } from '../../../chart/components/sidekiq';
+import { POD_SIZING, ROUTING_RULES, SIDEKIQ } from '../../../chart/components/sidekiq';
+import { scope, type Test } from '../../../chart/entries';
+import { inValues } from '../../../chart/patterns';
 import { Reader } from '../../../chart/reader';
 import { hidesQueues, lossWithout, queuesOf, unconsumedQueues } from '../../../chart/sidekiq-queues';
-import { type Observation, token } from '../finding';
+import { listAt } from '../../../model/json';
+import { type Finding, token } from '../finding';
+import type { Rule } from '../rule';
 
 const OF_RULES = ['components.sidekiq.routingRules', ROUTING_RULES.field];
 const FIELDS = ['components.sidekiq.pods', SIDEKIQ.pods.field, SIDEKIQ.queues.field, ...OF_RULES];
 
 const MIGRATE = ['retry', 'schedule', 'queued'].map((set) => `gitlab:sidekiq:migrate_jobs:${set}`).join(' ');
 
-/** Reads the final chart values and no fact, so that it also holds against a baseline of the first release. */
-export function queueRules(old: Reader, next: Reader): Observation[] {
+export function queueRules(old: Reader, next: Reader): Finding[] {
   if (hidesQueues(old) || hidesQueues(next)) return [];
   const [before, after] = [queuesOf(old), queuesOf(next)];
   const known = unconsumedQueues(old);
   const starved = unconsumedQueues(next).filter((queue) => !known.includes(queue));
   const dropped = before.fed.filter((queue) => ![...known, ...after.fed, ...after.consumed].includes(queue));
-  const found: Observation[] = [];
+  const found: Finding[] = [];
   if (starved.length > 0)
     found.push({
       severity: 'blocking',
@@ -45,3 +48,28 @@ export function queueRules(old: Reader, next: Reader): Observation[] {
     });
   return found;
 }
+
+const isReadable: Test = ({ releases: [old, next] }) => !hidesQueues(old) && !hidesQueues(next);
+
+/** A rule's third item names another Redis. */
+const arePairs: Test = ({ old, next }) =>
+  [old, next]
+    .flatMap((values) => listAt(values, ROUTING_RULES))
+    .every((rule) => Array.isArray(rule) && rule.length === 2);
+
+export const QUEUES: Rule = {
+  blocks: {
+    'sidekiq-queue': 'Jobs are sent to a queue that no [Sidekiq pod](large.md#sidekiq) takes any more',
+    'sidekiq-unrouted': 'The routing rules no longer give every job a queue',
+  },
+  warns: {
+    'sidekiq-queue-dropped':
+      'A queue loses its rule and its last pod together. The finding has the command that moves its jobs',
+  },
+  covers: [
+    scope(inValues(ROUTING_RULES), (found) => isReadable(found) && arePairs(found)),
+    scope(inValues(SIDEKIQ.queues, `${SIDEKIQ.pods.path}.*.queues`), isReadable),
+  ],
+  explains: { 'sidekiq-queue, sidekiq-queue-dropped': [`${inValues(SIDEKIQ.pods)}.*.${POD_SIZING}`] },
+  ofValues: queueRules,
+};

@@ -1,11 +1,15 @@
 import { compare, major, minVersion, subset, valid, validRange } from 'semver';
 import { MIGRATIONS } from '../../../chart/components/migrations';
+import { scope } from '../../../chart/entries';
 import { GITLAB_VERSION } from '../../../chart/keys/gitlab';
+import { inValues } from '../../../chart/patterns';
 import type { VersionMap } from '../../../model/catalog';
 import type { Facts } from '../../../model/facts';
 import { compareMinors, isStop, latestPatch, minorOf, stopsBetween } from '../../../model/upgrade-path';
 import { gitlabMinorOf } from '../../../model/versions';
-import { arrow, type Observation, transition } from '../finding';
+import { arrow, type Finding, transition } from '../finding';
+import { CHART_VERSION, isOfAnInstance } from '../knowledge/sync';
+import type { Rule } from '../rule';
 
 type Versioned = Pick<Facts, 'chart' | 'gitlab' | 'railsVersion' | 'suspended' | 'retired'>;
 
@@ -49,7 +53,7 @@ const goesBack = (from: string | undefined, to: string | undefined): boolean =>
   from !== undefined && to !== undefined && compare(from, to) > 0;
 
 /** A change of version, with its ends as people read them. An end that cannot be placed is absent. */
-interface Step extends Pick<Observation, 'change' | 'fields'> {
+interface Step extends Pick<Finding, 'change' | 'fields'> {
   readonly ends: readonly [string, string];
   readonly from?: Position;
   readonly to?: Position;
@@ -80,11 +84,7 @@ function railsStep(before: Versioned, after: Versioned): Step | undefined {
   return { ends, from, to, change: transition(...ends), fields };
 }
 
-export function versionRules(
-  before: Versioned,
-  after: Versioned,
-  map: VersionMap | undefined,
-): Observation[] {
+export function versionRules(before: Versioned, after: Versioned, map: VersionMap | undefined): Finding[] {
   const [chart, rails] = [chartStep(before, after), railsStep(before, after)];
   const steps = rails?.change === chart?.change ? [chart] : [chart, rails];
   return steps.flatMap((step) => (step ? stepRules(step, after, map) : []));
@@ -94,10 +94,10 @@ function stepRules(
   { ends, from, to, change, fields }: Step,
   after: Versioned,
   map: VersionMap | undefined,
-): Observation[] {
-  const observations: Observation[] = [];
-  const observe = (severity: Observation['severity'], rule: string, message: string, fix: string) =>
-    observations.push({
+): Finding[] {
+  const findings: Finding[] = [];
+  const observe = (severity: Finding['severity'], rule: string, message: string, fix: string) =>
+    findings.push({
       severity,
       rule,
       change,
@@ -122,7 +122,7 @@ function stepRules(
       'may be a downgrade or skip a required stop',
       'State the exact chart version on both sides, or check the upgrade path yourself.',
     );
-    return observations;
+    return findings;
   }
 
   const distance = compareMinors(from.minor, to.minor);
@@ -150,7 +150,7 @@ function stepRules(
       `The guard cannot see the cluster, so confirm that ${ends[0]} is deployed and its background migrations have finished. "gitlab-fleet upgrade --live" checks that before it makes a hop. ${patchAdvice(from, map)}`,
     );
   }
-  return observations;
+  return findings;
 }
 
 function patchAdvice({ minor, chart, gitlab }: Position, map: VersionMap | undefined): string {
@@ -163,3 +163,23 @@ function patchAdvice({ minor, chart, gitlab }: Position, map: VersionMap | undef
     ? `Go to ${latest} first, the map's latest patch of ${minor}.`
     : `It is on the map's latest patch of ${minor}.`;
 }
+
+export const VERSIONS: Rule = {
+  blocks: {
+    downgrade: 'GitLab or the chart goes to an older version',
+    'skipped-stop':
+      'An upgrade jumps over a [required stop](upgrades.md#the-path). The finding names the whole path',
+    'unknown-version': 'The guard cannot tell which GitLab a version means, as with a range',
+    'version-while-suspended, version-while-retired':
+      'The version changes while the instance is suspended or retired, so it would not be deployed',
+  },
+  warns: {
+    'leaving-stop': 'An upgrade leaves a required stop, whose background migrations must have finished',
+  },
+  covers: [
+    scope(inValues(MIGRATIONS.image.tag, GITLAB_VERSION)),
+    scope(CHART_VERSION, isOfAnInstance),
+    scope('GitLab.spec.chart.version'),
+  ],
+  ofFacts: versionRules,
+};

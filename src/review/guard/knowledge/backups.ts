@@ -1,6 +1,18 @@
-import { CRON } from '../../../../chart/components/toolbox';
-import { textAt } from '../../../../model/json';
-import { timeZone } from '../../../../model/schema/workloads';
+import { CRON, TOOLBOX } from '../../../chart/components/toolbox';
+import {
+  blocks,
+  type Case,
+  type Entry,
+  harmless,
+  notJudged,
+  type Test,
+  under,
+  warns,
+} from '../../../chart/entries';
+import { turnsOn, unknownIn } from '../../../chart/outcome';
+import { addressOf, anyOf } from '../../../chart/patterns';
+import { textAt } from '../../../model/json';
+import { timeZone } from '../../../model/schema/workloads';
 import {
   INSTEAD_OF_UTILITY,
   JOB_ARGS,
@@ -9,30 +21,16 @@ import {
   runsBackupJob,
   SCRIPT_FILE,
   scriptMapOf,
-} from '../../../../render/chart/backup';
-import { backupScript, VARIABLES } from '../../../../render/chart/backup-script';
-import { longestPause } from '../../../../render/monitoring/schedule';
-import {
-  addressOf,
-  blocks,
-  type Case,
-  type Entry,
-  harmless,
-  notJudged,
-  ruled,
-  type Test,
-  turnsOn,
-  under,
-  warns,
-} from '../../accounting/entries';
-import { unknownIn } from '../concerns';
+} from '../../../render/chart/backup';
+import { backupScript, VARIABLES } from '../../../render/chart/backup-script';
+import { longestPause } from '../../../render/monitoring/schedule';
 
 const KEEP = /--maximum-backups[ =](\d+)/;
 
 /** The buckets that we name to the job follow the features. */
 const OUR_BUCKETS = /^( --require \S+)?( --skip \S+)?/;
 
-/** What a baseline may have in the job's place. */
+/** The arguments by which a baseline may check its backups, in place of our job. */
 const OUR_CHECK =
   /^(--skip \S+ )?2>&1 \| tee \S+ && test \$PIPESTATUS = 0 && ! grep -E '[^']*' \S+( && backup-utility --cleanup)?/;
 
@@ -76,6 +74,7 @@ const isSooner: Test = ({ before, after }) => Number(after ?? Infinity) < Number
 
 const RARER = {
   rule: 'backups-schedule',
+  when: 'Backups become rarer. It also warns if they become more frequent and `backup.keep` does not rise, since they then reach less far back',
   harm: 'more time passes between two backups, and a restore loses that much more',
   fix: 'Keep the schedule, unless you can bear that loss.',
   fields: ['backup.schedule'],
@@ -89,6 +88,7 @@ const CROWDED = {
 
 const FEWER = {
   rule: 'backups-kept',
+  when: '`backup.keep` is lowered or set for the first time, so the next backup would delete older ones',
   harm: 'the next backup deletes the older ones beyond that number',
   fix: 'Keep the number, or copy the backups that you still need out of the bucket first. A backup.schedule with no backup.keep keeps all.',
   fields: ['backup.keep'],
@@ -96,18 +96,21 @@ const FEWER = {
 
 const SUSPENDED = {
   rule: 'backups-suspended',
+  when: 'Scheduled backups are suspended',
   harm: 'no new backups are taken',
   fix: 'Make sure that something else backs this instance up.',
 };
 
 const REPLACED = {
   rule: 'backups-job',
+  when: '`helm.values` takes the place of [the backup job](backups.md#further-arguments)',
   harm: "no backup is checked or marked any more, and the toolbox's own pruning counts incomplete ones and those of other databases",
   fix: `Give the arguments in ${JOB_ARGS}, and leave the job as it is.`,
 };
 
 const OTHER_RECIPIENT = {
   rule: 'backups-recipient',
+  when: '`backup.recipient` changes, so older backups need the old private key',
   harm: 'the keys in the backups made so far open only with the old private key',
   fix: 'Keep that key for as long as you keep those backups.',
   fields: ['backup.recipient'],
@@ -116,7 +119,6 @@ const OTHER_RECIPIENT = {
 const UNKNOWN = unknownIn('backup', 'what is backed up and where to');
 
 const SETTINGS = [
-  ruled('cron.enabled'),
   blocks(REPLACED, 'cron.extraArgs', replacesTheJob),
   blocks(FEWER, 'cron.extraArgs', keepsFewer),
   harmless('cron.extraArgs', changesOnlyTheCount),
@@ -141,15 +143,15 @@ const SETTINGS = [
 const SCRIPT_REFERENCE = `${REFERENCES}.${VARIABLES.script}`;
 
 export const BACKUPS: readonly Entry[] = [
-  ...under('gitlab.toolbox.backups', SETTINGS),
+  ...under(TOOLBOX.backups.path, SETTINGS),
   // The chart hands the buckets to the backup by these variables, and one that comes later wins.
-  blocks(UNKNOWN, '{global,gitlab.toolbox}.extraEnv{,From}.{*_BUCKET_NAME,BACKUP_BACKEND}'),
+  blocks(UNKNOWN, `${anyOf('global', TOOLBOX)}.extraEnv{,From}.{*_BUCKET_NAME,BACKUP_BACKEND}`),
   blocks(UNKNOWN, JOB_ARGS),
   warns(OTHER_RECIPIENT, RECIPIENT, ({ before, after }) => before !== undefined && after !== undefined),
   harmless(RECIPIENT),
   harmless(`${REFERENCES}.${VARIABLES.hostKey('ssh_host_*')}`),
   harmless(SCRIPT_REFERENCE, ({ after, facts }) => after === scriptMapOf(facts[1].releaseName ?? '')),
-  blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.comes && runsBackupJob(found.releases[1])),
+  blocks(REPLACED, SCRIPT_REFERENCE, (found) => !found.isAdded && runsBackupJob(found.releases[1])),
   harmless(SCRIPT_REFERENCE),
 ];
 

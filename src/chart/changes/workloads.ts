@@ -2,42 +2,37 @@ import { coerce, compare } from 'semver';
 import {
   blocks,
   type Case,
-  comesOrGoes,
   type Entry,
   harmless,
+  isAddedOrRemoved,
   notJudged,
-  ruled,
   type Test,
-  turnsOff,
-  turnsOn,
   under,
   warns,
-} from '../../accounting/entries';
+} from '../entries';
+import { turnsOff, turnsOn } from '../outcome';
 
-/** Whatever in the values stands for pods of GitLab's own. */
+/** The keys that stand for pods of GitLab's own. */
 const PODS = `{global,gitlab.*,registry,shared-secrets,upgradeCheck,minio,gitlab.toolbox.{backups,databaseReindex}.cron,
   gitlab.webservice.{workhorse,deployments.*},gitlab.sidekiq.pods.*}`;
 
 const COMPONENT_OFF = {
   rule: 'component-off',
+  when: 'A component is turned off or scaled to zero',
   harm: 'its pods are deleted, so GitLab loses that feature',
   fix: 'Leave it on, unless it runs elsewhere or is meant to be down.',
 };
 
-const NO_MIGRATIONS = {
-  rule: 'migrations-off',
-  harm: 'a new version would then run on a database that nobody has migrated',
-  fix: 'Leave it on, or run the migrations yourself with each upgrade.',
-};
-
 const OLDER_IMAGE = {
   rule: 'image-downgrade',
+  when: 'An image tag is older than the GitLab that runs',
   harm: 'that is an older GitLab than the one that has written the data',
   fix: 'Take the tag out, so that the image follows the version.',
 };
 
 const OTHER_IMAGE = {
   rule: 'image-tag',
+  when: "An image gets a tag that does not follow the instance's version",
   harm: "the image no longer follows the instance's version, and may fall out of step with the rest",
   fix: 'Take the tag out before the next upgrade.',
 };
@@ -53,25 +48,23 @@ function tagAgainst({ after, facts }: Case, side: 0 | 1): number | undefined {
   return tag && gitlab ? compare(tag, gitlab) : undefined;
 }
 
-/** It tells Helm or the sync tool how to apply, replace or delete the object. */
+/** The label or annotation tells Helm or the sync tool how to apply, replace or delete the object. */
 const isAnOrder: Test = ({ path }) => /(helm\.sh|fluxcd\.io|argoproj\.io)\//.test(String(path.at(-1)));
 
 const isNone: Test = ({ after }) => after === 0 || after === '0';
 
 /** How the components run: their size, place and number. It holds for those with data too. */
-export const WORKLOADS: readonly Entry[] = [
+export const WORKLOAD_CHANGES: readonly Entry[] = [
   blocks(OLDER_IMAGE, GITLAB_TAGS, (found) => (tagAgainst(found, 0) ?? 0) < 0),
   harmless(GITLAB_TAGS, (found) => tagAgainst(found, 1) === 0),
   warns(OTHER_IMAGE, GITLAB_TAGS, ({ after }) => after !== undefined),
-  // These have versions of their own.
+  // These images have versions of their own.
   warns(
     OTHER_IMAGE,
     '{registry,gitlab.{gitlab-shell,gitlab-exporter,mailroom}}.image.tag',
     ({ after }) => after !== undefined,
   ),
-  ruled('{gitlab.migrations.image.tag,global.gitlabVersion,global.edition}'),
 
-  warns(NO_MIGRATIONS, 'gitlab.migrations.enabled', turnsOff),
   warns(
     COMPONENT_OFF,
     '{registry,global.kas,gitlab.{webservice,sidekiq,gitlab-shell,toolbox,gitlab-exporter,mailroom}}.enabled',
@@ -85,8 +78,8 @@ export const WORKLOADS: readonly Entry[] = [
   // Pages has a Service for its metrics.
   notJudged('gitlab.gitlab-pages.metrics.enabled', turnsOff),
   notJudged('**.hpa.apiVersion'),
-  // The first of these takes the place of the chart's own Deployment.
-  notJudged('gitlab.{webservice.deployments,sidekiq.pods}.*', comesOrGoes),
+  // The first item of these lists takes the place of the chart's own Deployment.
+  notJudged('gitlab.{webservice.deployments,sidekiq.pods}.*', isAddedOrRemoved),
 
   notJudged(
     '**.{annotations,*Labels,labels}',
@@ -97,7 +90,7 @@ export const WORKLOADS: readonly Entry[] = [
     warns(COMPONENT_OFF, '{,hpa.}{replicas,minReplicas,maxReplicas}', isNone),
     warns(COMPONENT_OFF, 'keda.{min,max}ReplicaCount', isNone),
     notJudged('{podLabels,pod.labels,common.labels}.{app,release,storage,queue-pod-name}'),
-    // Whether the cluster takes these depends on the chart's other values.
+    // Whether the cluster takes these settings depends on the chart's other values.
     notJudged('{hpa.*.targetType,{metrics,monitoring.exporter}.port}'),
     notJudged('{,deployment.,statefulset.}{liveness,startup}Probe.successThreshold'),
     harmless('{,init.}resources'),
@@ -118,8 +111,6 @@ export const WORKLOADS: readonly Entry[] = [
     harmless('{metrics,monitoring,logging,log,logLevel,logFormat}'),
   ]),
   harmless('gitlab.{toolbox,praefect}.replicas'),
-  harmless('gitlab.webservice.{workerProcesses,puma.{threads,workerMaxMemory},helmTests}'),
-  harmless('gitlab.sidekiq.{,pods.*.}{concurrency,memoryKiller,timeout}'),
   harmless('gitlab.migrations.{activeDeadlineSeconds,backoffLimit,ttlSecondsAfterFinished}'),
   harmless(`{nginx-ingress,certmanager,prometheus,gitlab-runner,postgresql,redis,gitlab-zoekt,openbao}
     .{,controller.,server.,primary.,master.}{resources,nodeSelector,tolerations,affinity,podAnnotations}`),

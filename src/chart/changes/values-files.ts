@@ -1,11 +1,13 @@
-import { BUCKETS, isNewerBucket } from '../../../../chart/buckets';
-import { BUCKET_CLASSES } from '../../../../model/schema/object-storage';
-import { blocks, type Entry, type Test, turnsOff } from '../../accounting/entries';
+import { BUCKET_CLASSES } from '../../model/schema/object-storage';
+import { BUCKETS, isNewerBucket } from '../buckets';
+import { ahead, blocks, type Test } from '../entries';
+import { turnsOff } from '../outcome';
 
 // The facts take the chart's default for what is not inline. Beside a file of values, that is only a guess.
 
 const OVER_A_FILE = {
   rule: 'values-file-override',
+  when: 'A host, bucket, volume or other place of data is stated inline or dropped, beside a file of values that may set it too',
   harm: 'an inline value beats the files in helm.valuesFrom, which may place the data elsewhere or leave it to the chart',
   fix: 'Compare it with what "helm get values" prints. Accept this if both are the same, or once the data is moved.',
 };
@@ -30,11 +32,11 @@ const PLACES_OF_DATA = [
 const wasInFile: Test = ({ before, facts }) => before === undefined && facts[0].valuesFiles !== undefined;
 const goesToFile: Test = ({ after, facts }) => after === undefined && facts[1].valuesFiles !== undefined;
 
-export const VALUES_FILES: readonly Entry[] = [
+export const VALUES_FILE_CHANGES = ahead(
   blocks(OVER_A_FILE, `{${PLACES_OF_DATA.join(',')}}`, (found) => wasInFile(found) || goesToFile(found)),
   blocks(
     OVER_A_FILE,
     '{{global.minio,registry.database}.enabled,{postgresql,redis}.install}',
     (found) => wasInFile(found) && turnsOff(found),
   ),
-];
+);

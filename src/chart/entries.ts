@@ -6,6 +6,8 @@
 import type { Facts } from '../model/facts';
 import { qualified, sourceOf } from '../model/images';
 import type { Path } from '../model/json';
+import { Key } from './key';
+import type { EntryRule, Outcome } from './outcome';
 import { Reader } from './reader';
 
 /** A field's change as it is, which may hold a credential. In `path` an item of a list goes by its name. */
@@ -14,7 +16,7 @@ export interface RawChange {
   readonly before?: unknown;
   readonly after?: unknown;
   /** From this length on, `path` leads to something that only one side has. */
-  readonly loneFrom: number;
+  readonly oneSidedFrom: number;
   /** The map or list that holds the value on each side. */
   readonly parents: readonly unknown[];
 }
@@ -36,56 +38,51 @@ export type Sides = readonly [before: Partial<Facts>, after: Partial<Facts>];
 /** A difference that an entry's pattern covers. */
 export interface Case extends Difference {
   /** What the pattern names is added as a whole, or removed as a whole. */
-  readonly comes: boolean;
-  readonly goes: boolean;
+  readonly isAdded: boolean;
+  readonly isRemoved: boolean;
   readonly facts: Sides;
 }
 
 export type Test = (found: Case) => boolean;
 
-/** Why a difference deserves a finding. */
-export interface Concern {
-  readonly rule: string;
-  readonly harm: string;
-  readonly fix: string;
-  /** The fields that can cause it, other than the chart value itself or a patch. */
-  readonly fields?: readonly string[];
-}
-
-export type Ruling =
-  'quiet' | 'not judged' | { readonly severity: 'blocking' | 'warning'; readonly concern: Concern };
-
-/** Of the entries that cover a difference, the first whose test holds decides. */
-export interface Entry {
+/** The differences that a pattern covers, and for which the test holds. */
+export interface Scope {
   readonly pattern: string;
   readonly when?: Test;
-  readonly ruling: Ruling;
+}
+
+export const scope = (pattern: string, when?: Test): Scope => ({ pattern, when });
+
+/** Of the entries that cover a difference, the first whose test holds decides. */
+export interface Entry extends Scope {
+  readonly outcome: Outcome;
+  /** It decides before the rules' own scopes, and before every entry without this mark. */
+  readonly isAhead?: true;
 }
 
 const entry =
-  (ruling: Ruling) =>
-  (pattern: string, when?: Test): Entry => ({ pattern, when, ruling });
+  (outcome: Outcome) =>
+  (pattern: string, when?: Test): Entry => ({ pattern, when, outcome });
 
-export const harmless = entry('quiet');
-
-/** The facts record it, so one of the guard's rules has said whatever there is to say. */
-export const ruled = entry('quiet');
+export const harmless = entry('harmless');
 
 /** It puts no data at stake, but is not known to be harmless. So is whatever no entry covers. */
 export const notJudged = entry('not judged');
 
-export const blocks = (concern: Concern, pattern: string, when?: Test): Entry =>
-  entry({ severity: 'blocking', concern })(pattern, when);
+export const blocks = (rule: EntryRule, pattern: string, when?: Test): Entry =>
+  entry({ severity: 'blocking', rule })(pattern, when);
 
-export const warns = (concern: Concern, pattern: string, when?: Test): Entry =>
-  entry({ severity: 'warning', concern })(pattern, when);
+export const warns = (rule: EntryRule, pattern: string, when?: Test): Entry =>
+  entry({ severity: 'warning', rule })(pattern, when);
 
-export const under = (prefix: string, entries: readonly Entry[]): Entry[] =>
+export const ahead = (...entries: Entry[]): Entry[] => entries.map((each) => ({ ...each, isAhead: true }));
+
+export const under = <Each extends Scope>(prefix: string, entries: readonly Each[]): Each[] =>
   entries.map((each) => ({ ...each, pattern: `${prefix}.${each.pattern}` }));
 
-export const comes: Test = (found) => found.comes;
-export const goes: Test = (found) => found.goes;
-export const comesOrGoes: Test = (found) => found.comes || found.goes;
+export const isAdded: Test = (found) => found.isAdded;
+export const isRemoved: Test = (found) => found.isRemoved;
+export const isAddedOrRemoved: Test = (found) => found.isAdded || found.isRemoved;
 /** One image on both sides, of which only the mirror differs. */
 export const changesMirror: Test = ({ before, after, facts }) => {
   const [from, to] = [before, after].map(String).map((image, side) => {
@@ -94,5 +91,14 @@ export const changesMirror: Test = ({ before, after, facts }) => {
   });
   return from !== undefined && from === to && facts[0].mirror !== facts[1].mirror;
 };
-export const turnsOn: Test = ({ after }) => after === true;
-export const turnsOff: Test = ({ after }) => after === false || after === null;
+
+/** A part that starts has no data yet, and one that stops has a finding for that. Its switch is no such setting. */
+export const isOffOnASide =
+  (key: Key): Test =>
+  ({ releases, path }) =>
+    path.slice(1).join('.') !== key.path && releases.some((release) => release.isSurelyOff(key));
+
+export const staysOff =
+  (...keys: Key[]): Test =>
+  ({ releases }) =>
+    releases.every((release) => keys.every((key) => release.isSurelyOff(key)));

@@ -1,16 +1,18 @@
-import { RUNNER, runner, RUNNER_TOKEN } from '../../../../chart/components/runner';
-import { Reader } from '../../../../chart/reader';
-import { jobsRunIn, reachesSecrets, tokenSecretOf } from '../../../../chart/runner-jobs';
-import { type Case, type Entry, harmless, ruled, type Test, under, warns } from '../../accounting/entries';
+import { ahead, type Case, harmless, type Test, under, warns } from '../entries';
+import { RUNNER, RUNNER_TOKEN } from '../keys/runner';
+import { Reader } from '../reader';
+import { jobsRunIn, reachesSecrets, tokenSecretOf } from '../runner-jobs';
 
 const EXPOSES = {
   rule: 'runner-access',
+  when: "A [runner](runner.md) becomes able to read GitLab's Secrets",
   harm: "the runner can then read GitLab's Secrets, the Rails keys among them",
   fix: 'Use the field runner, which keeps it and its jobs to a namespace of their own.',
 };
 
 const MOVES = {
   rule: 'runner-namespace',
+  when: 'Jobs move to another namespace',
   harm: 'jobs move to another namespace, and those that are running lose their runner',
   fix: 'Pause the runner in GitLab, and let its jobs end before you merge.',
   fields: ['runner.namespace', 'runner'],
@@ -18,6 +20,7 @@ const MOVES = {
 
 const TOKEN = {
   rule: 'runner-token',
+  when: "The runner's token comes from another Secret",
   harm: 'the runner reads its token from another Secret, and does not start without a valid one',
   fix: 'Make sure that the key runner-token of the new Secret holds a token of this GitLab.',
   fields: ['runner.tokenSecret'],
@@ -25,7 +28,7 @@ const TOKEN = {
 
 const namespaceOf = ({ facts: [, after] }: Case): string => after.releaseNamespace ?? '';
 
-const runsOnBothSides: Test = ({ releases }) => releases.every((release) => runner.isOn(release));
+const runsOnBothSides: Test = ({ releases }) => releases.every((release) => release.isOn(RUNNER.install));
 
 const differsIn =
   (read: (release: Reader, found: Case) => string): Test =>
@@ -33,7 +36,7 @@ const differsIn =
     runsOnBothSides(found) && read(found.releases[0], found) !== read(found.releases[1], found);
 
 /** The runner holds no data. These read the values, so they judge a field and `helm.values` alike. */
-export const RUNNER_VALUES: readonly Entry[] = [
+export const RUNNER_CHANGES = ahead(
   warns(
     EXPOSES,
     RUNNER.path,
@@ -41,7 +44,7 @@ export const RUNNER_VALUES: readonly Entry[] = [
       !reachesSecrets(found.releases[0], namespaceOf(found)) &&
       reachesSecrets(found.releases[1], namespaceOf(found)),
   ),
-  // One that stops has a finding for that.
+  // A runner that stops has a finding for that.
   harmless(RUNNER.path, (found) => !runsOnBothSides(found)),
   warns(
     TOKEN,
@@ -56,6 +59,5 @@ export const RUNNER_VALUES: readonly Entry[] = [
   ...under(RUNNER.path, [
     harmless('{concurrent,checkInterval,logLevel,logFormat,imagePullSecrets}'),
     harmless('extraEnv.{http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY}'),
-    ruled('image.registry', ({ facts: [before, after] }) => before.mirror !== after.mirror),
   ]),
-];
+);

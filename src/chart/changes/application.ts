@@ -1,9 +1,10 @@
-import { type Entry, harmless, notJudged, ruled, turnsOff, turnsOn } from '../../accounting/entries';
+import { type Entry, harmless, notJudged } from '../entries';
+import { turnsOff, turnsOn } from '../outcome';
 
 const ROUTED = '{global,registry,minio,gitlab.*,gitlab.webservice.deployments.*}';
 
 /** The settings of GitLab itself, and the ways to it. */
-export const APPLICATION: readonly Entry[] = [
+export const APPLICATION_CHANGES: readonly Entry[] = [
   harmless(`global.appConfig.{enable*,default*,initialDefaults,applicationSettingsCacheSeconds,usernameChangingEnabled,
     issueClosingPattern,*Timeout,maxRequestDurationSeconds,cron_jobs,contentSecurityPolicy,gravatar,extra,sentry,
     gitlab_docs,omniauth,ldap,duoAuth,oidcProvider,smartcard,kerberos,incomingEmail,serviceDeskEmail,
@@ -14,22 +15,9 @@ export const APPLICATION: readonly Entry[] = [
   harmless(
     '**.extraEnv.{{http,https,no}_proxy,{HTTP,HTTPS,NO}_PROXY,TZ,PGSSL{MODE,ROOTCERT},GITLAB_LOG_LEVEL}',
   ),
-  harmless('upgradeCheck.enabled', (found) => !turnsOff(found)),
 
-  ruled('global.hosts.{domain,hostSuffix,ssh,{gitlab,registry,kas,pages}.name}'),
-  // KAS serves WebSocket beside gRPC, so its own domain reaches it either way.
-  harmless('global.appConfig.gitlab_kas.externalUrl', ({ before, after, facts }) =>
-    [before, after].every(
-      (url, side) => url === undefined || url === `wss://${facts[side]?.domains?.kas ?? ''}`,
-    ),
-  ),
   notJudged(`${ROUTED}.ingress.tls.enabled`, turnsOff),
   harmless(`${ROUTED}.ingress.{annotations,class,tls,configureCertmanager,proxy*}`),
   harmless(`${ROUTED}.{ingress,gatewayRoute}.enabled`, turnsOn),
   harmless(`${ROUTED}.gatewayRoute.{annotations,timeouts}`),
-  harmless(
-    '{global.shell.port,gitlab.gitlab-shell.service.{nodePort,externalTrafficPolicy,loadBalancerSourceRanges}}',
-  ),
-  notJudged('gitlab.gitlab-shell.service.type', ({ before }) => before === 'LoadBalancer'),
-  harmless('gitlab.gitlab-shell.service.type'),
 ];
