@@ -27,6 +27,7 @@ import { GATEWAY_API, HOSTS, INGRESS } from '../chart/keys/routing';
 import { getIn, isList, isMap, type JsonMap, listAt, type PathLike, textAt, toPath } from '../model/json';
 import { BUCKET_CLASSES, DEFAULT_PROVIDER } from '../model/schema/object-storage';
 import { RESTARTED_AT } from '../render/chart/components';
+import { RECIPIENT } from '../render/chart/backup';
 import type { Wanted } from './wanted';
 
 type Proposer = (wanted: Wanted) => readonly unknown[];
@@ -40,10 +41,11 @@ const COPIES: readonly (readonly [field: string, value: PathLike])[] = [
   ['domains.ssh', HOSTS.ssh],
   ['ingress.provider', INGRESS.provider],
   ['ingress.tlsSecret', INGRESS.tls.secretName],
-  ['ssh.service', SHELL.service.type],
   ['licenseSecret', LICENSE.secret],
   ['postgres.sslMode', EXTRA_ENV.entry('PGSSLMODE')],
   ...COMPONENTS.flatMap(({ fields }) => Object.entries(fields)),
+  // After ssh.port, which a NodePort needs.
+  ['ssh.service', SHELL.service.type],
   ['placement.nodeSelector', NODE_SELECTOR],
   ['placement.tolerations', WEBSERVICE.tolerations],
   ['restartedAt', WEBSERVICE.annotations.entry(RESTARTED_AT)],
@@ -194,7 +196,8 @@ const backup: Proposer = (wanted) => {
     keep: keep && Number(keep),
     storage,
   };
-  return wanted.at(CRON.enabled) ? [{ backup: fields }] : [];
+  const recipient = textAt(wanted.values, RECIPIENT);
+  return wanted.at(CRON.enabled) ? [{ backup: fields }, { backup: { recipient } }] : [];
 };
 
 const gitaly: Proposer = ({ values }) => {

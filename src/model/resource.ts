@@ -58,6 +58,8 @@ export interface Resource {
   readonly retained?: boolean;
   /** For a Secret that something else adds to: its data is written once, and not put back. */
   readonly createOnly?: boolean;
+  /** Its name follows the release's, and not the instance's. */
+  readonly isNamedAfterRelease?: boolean;
   readonly readiness?: Readiness;
   /** Its layer is ready whatever its own status says. */
   readonly unawaited?: boolean;

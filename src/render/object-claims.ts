@@ -6,19 +6,28 @@ import type { Rendered } from './render';
 import { runnerClaims } from './runner/claims';
 import { copyClaims } from './secrets/push';
 
+const RELEASE_NAME = 'helm.releaseName';
+
 /** The objects, Secrets and release name that an instance takes up in its cluster. */
 export function objectClaims({ instance, resources, secrets, facts }: Rendered): Claim[] {
   const inNamespace = `${instance.cluster.name}/${instance.namespace}`;
   const field = instance.spec.patches ? 'patches' : [];
   const jobs = jobsNamespaceOf(instance);
-  const objects = resources.map(({ manifest, placement, ciphertext, createOnly, own }): Claim => {
+  const objects = resources.map((resource): Claim => {
+    const { manifest, placement, ciphertext, createOnly, own, isNamedAfterRelease } = resource;
     const shared = placement === 'namespace' || ciphertext !== undefined || createOnly;
     const isOfJobs = (manifest.metadata.namespace ?? manifest.metadata.name) === jobs;
     return {
       what: `the ${manifest.kind} ${manifest.metadata.name}`,
       scope: `${instance.cluster.name}/${manifest.metadata.namespace ?? ''}`,
       sharedAs: shared ? toYaml(manifest) : undefined,
-      field: own ? ['objects', own.key] : isOfJobs ? 'runner.namespace' : field,
+      field: own
+        ? ['objects', own.key]
+        : isOfJobs
+          ? 'runner.namespace'
+          : isNamedAfterRelease
+            ? RELEASE_NAME
+            : field,
       fix: own
         ? "Give it another name, with {name} in it where instances share a profile. To change one of gitlab-fleet's objects, use patches."
         : shared
@@ -38,7 +47,7 @@ export function objectClaims({ instance, resources, secrets, facts }: Rendered):
   const release: Claim = {
     what: `the release name ${facts.releaseName}`,
     scope: inNamespace,
-    field: 'helm.releaseName',
+    field: RELEASE_NAME,
     fix: 'Give each instance in a namespace its own.',
   };
   const network: Claim = {
@@ -50,9 +59,10 @@ export function objectClaims({ instance, resources, secrets, facts }: Rendered):
   };
   return [
     ...runnerClaims(instance, facts),
+    // A field reports only its first conflict, so this stands for the objects that are named after the release.
+    release,
     ...objects,
     ...named,
-    release,
     network,
     ...operatorClaims(instance, facts),
     ...copyClaims(resources),

@@ -3,9 +3,11 @@ import { merge } from '../../src/model/json';
 import { render } from '../../src/render/render';
 import { MACHINES, ROUTED } from '../large/support';
 import { anyValues } from '../support/awkward';
+import { certificate } from '../support/certificate';
 import { CLOSED } from '../support/closed';
 import { CLOUDS, onCloud } from '../support/clouds';
 import { instance } from '../support/documents';
+import { inTwoClusters, member } from '../support/geo';
 import { imported } from '../support/imports';
 import { EXTERNAL, withDatabase } from '../support/registry';
 import { SHAPES } from '../support/shapes';
@@ -63,4 +65,21 @@ test('external backends come back as fields, with nothing left for helm.values',
   expect(redis).toMatchObject({ tls: true, sentinel: { masterName: 'acme', passwordKey: 'sentinel' } });
   expect(smtp).toMatchObject({ host: 'relay.example.com', security: 'none' });
   expect(helm).toEqual({ releaseName: 'acme' });
+});
+
+describe('the backup job', () => {
+  test('comes back as fields, with its script', () => {
+    const backup = { keep: 3, recipient: certificate('ec') };
+    const { spec, adopted } = imported(releasesIn(synth([instance({ ...SHAPES.existing('acme'), backup })])));
+    expect(spec.backup).toEqual(backup);
+    expect(spec.helm).toEqual({ releaseName: 'acme' });
+    expect(adopted().fleet.one('ConfigMap', 'acme-backup-job').data['backup-job.sh']).toContain('back_up()');
+  });
+
+  test("keeps the script that a standby's toolbox refers to", () => {
+    const standby = member('drill', 'us', { objectStorage: { backupsFrom: 'acme' } });
+    const releases = releasesIn(synth(inTwoClusters([member('acme', 'eu'), standby])));
+    const { adopted } = imported(releases.filter(({ metadata }) => metadata.name === 'drill'));
+    expect(adopted().fleet.one('ConfigMap', 'drill-backup-job').data['backup-job.sh']).toContain('back_up()');
+  });
 });

@@ -21,10 +21,15 @@ test.each([
   ],
   [{ gitaly: { ...MACHINES, shards: ['second'] } }, /two storages the name second/],
   [{ gitaly: { ...MACHINES, tokenSecret: undefined } }, /gitaly\.external: .*gitaly\.tokenSecret/s],
-  [{ gitaly: MACHINES, backup }, /gitaly\.external: .*Set backup\.storage\.size/s],
   [{ gitaly: { tokenKey: 'token' } }, /gitaly\.tokenKey: names a key of no Secret/],
 ])('%j is refused', (spec, expected) => {
   expect(errorsOf(spec)).toEqual([expect.stringMatching(expected)]);
+});
+
+test('with external servers, a missing scratch size warns', () => {
+  expect(synthOne({ gitaly: MACHINES }).warnings).toEqual([
+    expect.stringMatching(/gitaly\.external: .* only a guess.*Set backup\.storage\.size/s),
+  ]);
 });
 
 test('from helm.values, a missing token or scratch size only warns', () => {
@@ -46,7 +51,10 @@ test('two instances cannot share a storage', () => {
 
 test("a profile's shards and volume give way to external servers", () => {
   const large = profile('large', { gitaly: { shards: ['default', 'b'], storage: { size: '1Ti' } } });
-  const { members, warnings } = synth([large, instance({ profile: 'large', gitaly: MACHINES })]);
+  const { members, warnings } = synth([
+    large,
+    instance({ profile: 'large', gitaly: MACHINES, backup: { storage: { size: '1Ti' } } }),
+  ]);
   expect(warnings).toEqual([]);
   expect(members[0].facts.gitaly).toEqual({
     praefect: false,

@@ -233,6 +233,7 @@ describe.each([
       expect(stepOf(plan, "database's clients").commands.join()).toContain('gitlab-exporter,registry)');
       expect(titlesOf(plan).filter((title) => /registry|archive|Start GitLab$/.test(title))).toEqual([
         "Find the dump of the registry's database",
+        'Check that PostgreSQL can archive',
         "Dump the registry's database",
         'Restore the archive',
         "Load the registry's database",

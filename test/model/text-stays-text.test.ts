@@ -66,6 +66,9 @@ const FREE_FORM = /\.(values|postRenderers)\.KEY$/;
 /** A rule is checked as a whole, since its two texts have different forms. */
 const PAIRS = 'spec.components.sidekiq.routingRules';
 
+/** A certificate has several lines. */
+const CERTIFICATE = 'spec.backup.recipient';
+
 const TEXT = `a${CODE.join('')}`.replace('\n', '');
 const MAIL = "a@$(id)`id`${HOME}{{.a}}'";
 const annotations = { 'example.com/note': TEXT };
@@ -89,7 +92,11 @@ const EMITTED = {
 test('every other field refuses text that could be code', () => {
   expect(fields.filter(({ schema }) => !accepts(schema, HARMLESS)).map(({ path }) => path)).toEqual([]);
   const open = takingAnyOf(CODE).filter((path) => !LOOKED_UP.test(path) && !FREE_FORM.test(path));
-  expect(open.sort()).toEqual([...Object.keys(EMITTED), PAIRS].sort());
+  expect(open.sort()).toEqual([...Object.keys(EMITTED), PAIRS, CERTIFICATE].sort());
+});
+
+test('a certificate takes line breaks, and nothing else of it', () => {
+  expect(CODE.filter((piece) => takingAnyOf([piece]).includes(CERTIFICATE))).toEqual(['\n']);
 });
 
 test.each(CODE)('neither half of a routing rule takes %j', (piece) => {
@@ -110,7 +117,7 @@ test.each(Object.entries(EMITTED))('%s arrives as a whole value, where nothing e
   const carriers = objects.filter((object) => JSON.stringify(object).includes('$(id)'));
   expect(carriers).not.toEqual([]);
   for (const object of carriers) {
-    expect(['HelmRelease', 'RoleBinding', 'ConfigMap']).toContain(object.kind);
+    expect(['HelmRelease', 'RoleBinding', 'ConfigMap', 'PerconaPGCluster']).toContain(object.kind);
     expect(object.metadata.annotations['kustomize.toolkit.fluxcd.io/substitute']).toBe('disabled');
     for (const text of stringsIn(object).filter((each) => String(each).includes('$(id)')))
       expect([TEXT, MAIL]).toContain(text);

@@ -212,7 +212,13 @@ describe('rotate', () => {
   test('refreshes the delivery from a store, and each document composed from it', () => {
     const { note, commands } = stepOf(under('store', 'acme-s3'), 'Put it');
     expect(note).toContain('gitlab/acme/acme-s3 (accessKey, secretKey) in ClusterSecretStore/vault');
-    expect(commands[0].match(/externalsecret\S+/g)).toHaveLength(4);
+    expect(commands[0].match(/(?<=externalsecret\S+\/)\S+/g)).toEqual([
+      'acme.acme-s3',
+      'acme-pg-archive',
+      'acme-gitlab-object-storage',
+      'acme-gitlab-s3cmd',
+      'acme-gitlab-registry-storage',
+    ]);
   });
 
   test('names the documents themselves where nothing composes them', () => {

@@ -54,7 +54,13 @@ test.each([
 });
 
 test.each([
-  [toGcs, { objectStorage: { existing: { connection: { name: 'gcs' } } } }],
+  [
+    toGcs,
+    {
+      objectStorage: { existing: { connection: { name: 'gcs' } } },
+      postgres: { archive: { enabled: false } },
+    },
+  ],
   [
     { ...database, ...logins },
     { backup, ...registry },
@@ -68,8 +74,11 @@ test.each([
   expect(warningsOf(values, spec)).toEqual([]);
 });
 
-test('no shape contradicts itself', () => {
-  expect(synth(Object.keys(SHAPES).map((shape) => shaped(shape, shape))).warnings).toEqual([]);
+test('no shape contradicts itself, and only that with storage documents of its own lacks an archive', () => {
+  const warningsOfShape = (shape) => synth([shaped(shape, shape)]).warnings.map((text) => [shape, text]);
+  expect(Object.keys(SHAPES).flatMap(warningsOfShape)).toEqual([
+    ['existing', expect.stringMatching(/postgres.managed: .* cannot read the chart's own storage settings/)],
+  ]);
 });
 
 test("a profile's value that the instance's field beats is no contradiction", () => {

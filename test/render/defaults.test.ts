@@ -108,7 +108,8 @@ describe('the script that a sentinel starts with', () => {
 
   test.each([
     [NAME, 'x'],
-    [undefined, undefined],
+    [undefined, 'x'],
+    ['acme-backup-job', undefined],
   ])('a patch of the ConfigMap named %s leaves it with %s', (name, value) => {
     const patch = [{ op: 'add', path: '/data/more', value: 'x' }];
     const { one } = synthOne({

@@ -80,7 +80,11 @@ test('shows a change once for all instances that have it, with the line that cau
   const fleet = (stable, zone) =>
     following(
       stable,
-      many(3, (n) => ({ version: 'stable', ...(n === 1 ? values({ global: { time_zone: zone } }) : {}) })),
+      many(3, (n) => ({
+        version: 'stable',
+        postgres: { version: 16 },
+        ...(n === 1 ? values({ global: { time_zone: zone } }) : {}),
+      })),
     );
   const text = textOf(compare(fleet('18.5.7', 'UTC'), fleet('18.8.10', 'CET')));
   expect(text).toMatch(

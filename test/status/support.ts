@@ -40,7 +40,11 @@ const STATUS = {
     health: { status: 'Healthy' },
   }),
   GitLab: (spec) => ({ phase: 'Running', version: spec.chart.version, conditions: [] }),
-  PerconaPGCluster: () => ({ state: 'ready', observedGeneration: 1 }),
+  PerconaPGCluster: ({ backups }) => ({
+    state: 'ready',
+    observedGeneration: 1,
+    pgbackrest: { repos: backups.pgbackrest.repos.map(({ name }) => ({ name, stanzaCreated: true })) },
+  }),
   Cluster: () => ({ phase: 'Cluster in healthy state' }),
   Database: () => ({ applied: true, observedGeneration: 1 }),
   Redis: () => undefined,

@@ -19,8 +19,11 @@ export const RECIPIENT = `${TOOLBOX.extraEnv.path}.${VARIABLES.recipient}`;
 /** Variables merge with the user's own, where the chart's one text of extra volumes would not. */
 export const REFERENCES = TOOLBOX.extraEnvFrom.path;
 
-/** Runs the script, in a pod of the toolbox, with the arguments that follow. */
-export const RUN_JOB = `exec bash -c "\${${VARIABLES.script}:?}" backup-job`;
+/** With no braces, it is not taken for a variable of Flux's. */
+const SCRIPT = `"$${VARIABLES.script}"`;
+
+/** Runs the script, in a pod of the toolbox, with the arguments that follow. An empty script would succeed. */
+export const RUN_JOB = `set -u; test ${SCRIPT} && exec bash -c ${SCRIPT} backup-job`;
 
 /** The chart pastes its `extraArgs` after `backup-utility` in a Bash command, and has no value for another command. */
 export const INSTEAD_OF_UTILITY = `--help >/dev/null; ${RUN_JOB}`;
@@ -43,6 +46,10 @@ export const backupsCarryKeys = (release: Reader): boolean =>
 export const hasBackupScript = (release: Reader): boolean =>
   Boolean(release.map(TOOLBOX.extraEnvFrom)[VARIABLES.script]);
 
+const refersToScript = (release: Reader): boolean =>
+  textAt(release.map(TOOLBOX.extraEnvFrom), [VARIABLES.script, 'configMapKeyRef', 'name']) ===
+  scriptMapOf(release.name);
+
 export function backup(draft: Draft): void {
   const { instance, values } = draft;
   const { backup: settings, objectStorage } = instance.spec;
@@ -50,8 +57,8 @@ export function backup(draft: Draft): void {
   if (settings.enabled) cronJob(draft);
   const release = Reader.of(draft);
   const isOurs = runsBackupJob(release);
-  // A standby lists its source's backups with the script.
-  if (isOurs || objectStorage?.backupsFrom !== undefined) provideScript(draft);
+  // A standby lists its source's backups with the script. Once imported, it only refers to it in `helm.values`.
+  if (isOurs || objectStorage?.backupsFrom !== undefined || refersToScript(release)) provideScript(draft);
   if (!isOurs) return;
   values.set(CRON.ttlSecondsAfterFinished, FINISHED_JOB_SECONDS);
   if (settings.recipient !== undefined) provideKeys(draft, settings.recipient, release);
@@ -92,6 +99,7 @@ function provideScript(draft: Draft): void {
       data: { [SCRIPT_FILE]: backupScript() },
     }),
     placement: 'release',
+    isNamedAfterRelease: true,
   });
   draft.values.set(`${REFERENCES}.${VARIABLES.script}`, { configMapKeyRef: { name, key: SCRIPT_FILE } });
 }

@@ -110,7 +110,7 @@ spec:
             backoffLimit: 1
             concurrencyPolicy: Forbid
             enabled: true
-            extraArgs: "--help >/dev/null; exec bash -c \"${BACKUP_JOB:?}\" backup-job --require artifacts,ci_secure_files,lfs,external_diffs,packages,terraform_state,uploads --maximum-backups 14"
+            extraArgs: "--help >/dev/null; set -u; test \"$BACKUP_JOB\" && exec bash -c \"$BACKUP_JOB\" backup-job --require artifacts,ci_secure_files,lfs,external_diffs,packages,terraform_state,uploads --maximum-backups 14"
             persistence:
               enabled: true
               size: 400Gi
