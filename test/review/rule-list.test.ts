@@ -73,6 +73,7 @@ describe('a rule has something to say of each chart value that it covers', () =>
       {
         'registry.database.enabled': true,
         'gitlab.sidekiq.pods': [{ name: 'all' }],
+        'global.appConfig.sidekiq.routingRules': [['*', 'default']],
         'global.psql.ci.host': 'ci',
         'global.psql.main': undefined,
         'gitlab.migrations.psql': undefined,
@@ -81,6 +82,7 @@ describe('a rule has something to say of each chart value that it covers', () =>
   ];
   const CHANGES = [
     [true, false],
+    [false, true],
     ['2Gi', '1Gi'],
     [3, 1],
     [['a'], ['b']],

@@ -178,6 +178,7 @@ export const SERVER_ADDRESSES = [
     inValues(`${anyOf(POSTGRES, POSTGRES.main)}.{host,port,database}`, MIGRATIONS.psql.port),
     hasHost('postgres'),
   ),
+  scope(inValues(MIGRATIONS.psql.host)),
   scope(inValues(TOOLBOX.psql.port), followsMigrations),
   scope(inValues(REDIS.host, REDIS.port, REDIS.database, REDIS.sentinels), hasHost('redis')),
 ];
@@ -190,9 +191,8 @@ export const OTHER_DATABASES: Rule = {
       "The registry's database is turned off, or is turned on before the images are [imported](registry-database.md#import-existing-images)",
   },
   covers: [
-    scope(
-      `${inValues(POSTGRES.ci, WEBSERVICE.psql, SIDEKIQ.psql, MIGRATIONS.psql, TOOLBOX.psql)}.{host,database}`,
-    ),
+    scope(`${inValues(POSTGRES.ci, WEBSERVICE.psql, SIDEKIQ.psql, TOOLBOX.psql)}.{host,database}`),
+    scope(inValues(MIGRATIONS.psql.database)),
     scope(`${inValues(REGISTRY.database)}.{enabled,name,host}`),
     scope(inValues(PRAEFECT.psql.host, PRAEFECT.psql.dbName, ...DURABLE_REDIS.map(({ host }) => host))),
   ],
