@@ -23,18 +23,3 @@ clusters:
     source: { url: https://git.example.com/platform/fleet.git, branch: main }
     operators: helm
     defaults: *defaults
-acceptedRisks:
-  - id: backup-setting:default/acme/acme:gitlab.toolbox.backups.cron.extraArgs=(text~34741630c02c)->(text~1457fa599669)
-    reason: The same job is started by other words.
-  - id: backup-setting:default/analytics/analytics:gitlab.toolbox.backups.cron.extraArgs=(text~e76c97a2fb93)->(text~daf01c30fc7d)
-    reason: The same job is started by other words.
-  - id: backup-setting:default/partner/partner:gitlab.toolbox.backups.cron.extraArgs=(text~e76c97a2fb93)->(text~daf01c30fc7d)
-    reason: The same job is started by other words.
-  - id: backup-setting:default/factory/factory:gitlab.toolbox.backups.cron.extraArgs=(text~5d309f0a01c7)->(text~df6300b99e65)
-    reason: The same job is started by other words.
-  - id: backup-setting:default/research/research:gitlab.toolbox.backups.cron.extraArgs=(text~ed27582d2901)->(text~cec597ef6fc9)
-    reason: The same job is started by other words.
-  - id: backup-setting:default/sandbox/sandbox:gitlab.toolbox.backups.cron.extraArgs=(text~ac64947df6e3)->(text~5b2b888eb885)
-    reason: The same job is started by other words.
-  - id: backup-setting:lab/robotics/robotics:gitlab.toolbox.backups.cron.extraArgs=(text~d9d31ecac4cc)->(text~f5bbe570c024)
-    reason: The same job is started by other words.
