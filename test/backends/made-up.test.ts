@@ -15,7 +15,7 @@ import { tempFleet } from '../support/folder';
 import { withSealed } from '../support/sealed';
 import { attempt, synth, synthOne } from '../support/synth';
 
-const OTHERS = /percona|patroni|pgbackrest|pgbouncer|crunchy|s3cmd|\bS3\b|AWS/i;
+const OTHERS = /percona|patroni|pgbackrest|pgbouncer|crunchy|s3cmd|\bS3\b|\bAWS/i;
 const BOTH = merge(merge(HERON, LARDER), { objectStorage: { credentialsSecret: 'acme-jars' } });
 const both = (spec = {}) => merge(BOTH, spec);
 const inCluster = (cluster, spec) =>

@@ -154,11 +154,36 @@ describe('the guard', () => {
     ['a shorter archive', {}, archive({ keepDays: 7 }), ['blocking postgres-archive-retention']],
     ['another folder', {}, archive({ folder: 'new' }), ['blocking postgres-archive-moved']],
     ['another major', watched({ postgres: { version: 16 } }), watched({ postgres: { version: 17 } }), ['blocking postgres-major']],
+    ['a bucket that it can now name', { objectStorage: { bucketPrefix: null } }, {}, ['blocking postgres-archive-added', 'unguarded buckets']],
     ['a patch that replaces its files', {}, ownFiles, ['blocking postgres-archive-unprotected']],
     ["CloudNativePG's protection off", cnpg({}), cnpg({ protect: false }), ['blocking postgres-archive-unprotected']],
     ["CloudNativePG's protection on", cnpg({ protect: false }), cnpg({}), []],
   ])('%s', (_, before, after, expected) => {
     expect(rulesOf(compareOne(before, after))).toEqual(expected);
+  });
+
+  describe.each(['percona', 'cloudnative-pg'])('under %s', (operator) => {
+    const at = (objectStorage, archive = {}) => ({
+      postgres: { operator, archive },
+      objectStorage: { endpoint: 'http://s3.example.com', ...objectStorage },
+    });
+    const TLS = { endpoint: 'https://s3.example.com' };
+    const azure = (account) => ({ postgres: { operator }, objectStorage: { ...CLOUDS.azurekeys, account } });
+
+    // prettier-ignore
+    test.each([
+      ['other buckets', at(), at({ bucketPrefix: 'other' }), ['blocking buckets']],
+      ['another backups bucket', at(), at({ buckets: { backups: 'other' } }), ['blocking bucket-backups']],
+      ['another server', at(), at({ endpoint: 'http://s3.example.org' }), ['blocking endpoint']],
+      ['another port', at(), at({ endpoint: 'http://s3.example.com:9000' }), ['blocking endpoint']],
+      ['another account', azure('one1'), azure('two2'), ['blocking endpoint']],
+      ['another provider', at(), { postgres: { operator }, objectStorage: CLOUDS.gcskeys }, ['blocking storage-provider']],
+      ['TLS', at(), at(TLS), []],
+      ['no TLS', at(TLS), at(), ['warning endpoint']],
+      ['TLS and another folder', at(), at(TLS, { folder: 'new' }), ['blocking postgres-archive-moved']],
+    ])('has one finding at most for %s', (_, before, after, expected) => {
+      expect(rulesOf(compareOne(before, after))).toEqual(expected);
+    });
   });
 
   test('warns of a move from keys to an identity, and leaves nothing of the database unjudged', () => {

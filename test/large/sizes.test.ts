@@ -20,7 +20,10 @@ test.each(Object.entries(PUBLISHED))('size %s has the published databases', (siz
 
 test.each(Object.entries(PROVIDERS))('a size synthesizes with the provider %s', (name, provider) => {
   const files = fleetOf(merge(ofSize('s'), provider));
-  expect(attempt(name === 'sops' ? withSealed(files) : files)).toMatchObject({ errors: [], warnings: [] });
+  // Its storage documents arrive whole, with no login for PostgreSQL's archive.
+  const warnings =
+    name === 'existing' ? [expect.stringContaining("cannot read the chart's own storage settings")] : [];
+  expect(attempt(name === 'sops' ? withSealed(files) : files)).toMatchObject({ errors: [], warnings });
 });
 
 test('with external servers a size asks for a cache, and passes over the rest', () => {

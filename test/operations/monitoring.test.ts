@@ -40,6 +40,8 @@ test('external backends have no monitor, and no alert that would always fire', (
   expect(Object.keys(rules(result))).toEqual([
     'GitLabDown',
     'GitLabFailingRequests',
+    'GitLabBackupFailed',
+    'GitLabBackupTooOld',
     'GitLabVolumeNearlyFull',
     'GitLabSidekiqBacklog',
   ]);

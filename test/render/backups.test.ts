@@ -111,6 +111,17 @@ describe('the recipient', () => {
   });
 });
 
+test.each([
+  [{}, ['s3']],
+  [{ objectStorage: { provider: 'gcs', project: 'corp' } }, ['gcs']],
+  [toolbox({ extraEnv: { BACKUP_JOB_ARGS: '--backend gcs' } }), ['azure', 'gcs', 's3']],
+  [toolbox({ extraEnv: { BACKUP_BACKEND: 'gcs' } }), ['azure', 'gcs', 's3']],
+  [{ helm: { valuesFrom: [{ kind: 'ConfigMap', name: 'more' }] } }, ['azure', 'gcs', 's3']],
+])('with %j the script can reach %j', (spec, stores) => {
+  const script = synthOne(spec).one('ConfigMap', 'acme-backup-job').data['backup-job.sh'];
+  expect(script.match(/^\w+(?=_put\(\))/gm).sort()).toEqual(stores);
+});
+
 describe('the guard', () => {
   const ownScript = patch('ConfigMap', '/data/backup-job.sh', 'exit 0');
   ownScript.patches[0].target.name = 'acme-backup-job';

@@ -91,6 +91,7 @@ test('retiring removes the release and changes nothing else that is applied', ()
     'facts.yaml',
     'kustomization-acme.release.yaml',
     'kustomization.yaml',
+    'release/configmap-acme-backup-job.yaml',
     'release/configmap-acme-gitlab-chart-info.yaml',
     'release/helmrelease-acme.yaml',
     'release/kustomization.yaml',

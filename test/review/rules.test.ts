@@ -272,11 +272,12 @@ describe('warns', () => {
 });
 
 describe('says that it cannot judge', () => {
+  const unarchived = { postgres: { archive: { enabled: false } } };
   const fromSecret = (credentialsSecret) => ({ postgres: { managed: false, credentialsSecret } });
   test.each([
     ['postgres-address', fromSecret('a'), fromSecret('b')],
     ['postgres-address', fromSecret('pg'), externalPg()],
-    ['buckets', { objectStorage: { bucketPrefix: null } }, {}],
+    ['buckets', { objectStorage: { bucketPrefix: null }, ...unarchived }, unarchived],
     ['not-judged', { retired: true }, {}],
     ['endpoint', {}, endpoint('https://a.example.com')],
     [

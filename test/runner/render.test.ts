@@ -90,7 +90,7 @@ test.each([
 });
 
 test('a cache that has no bucket warns, unless it is turned off', () => {
-  const unnamed = { objectStorage: { bucketPrefix: null } };
+  const unnamed = { objectStorage: { bucketPrefix: null, buckets: { backups: 'backups' } } };
   expect(synthOne(withRunner({}, unnamed)).warnings).toEqual([expect.stringContaining('jobs get no cache')]);
   const { warnings, values } = synthOne(withRunner({ cacheBucket: false }, unnamed));
   expect(warnings).toEqual([]);

@@ -13,7 +13,15 @@ import {
   warns,
 } from '../../chart/entries';
 import type { Changes } from '../backend';
-import { changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
+import {
+  changesMajor,
+  changesProvider,
+  followsEndpoint,
+  MOVED,
+  movesWithBucket,
+  SHORTENED,
+  UNARCHIVED,
+} from '../common/postgres-archive';
 import { addsOrDropsRegistry, POSTGRES_STOPPED, TUNING } from '../common/postgres-changes';
 import { POSTGRES_DEFAULTS } from '../common/postgres-defaults';
 import { archiverOf } from './archive';
@@ -116,6 +124,12 @@ export const changes: Changes = {
     ...under('ObjectStore.spec', [
       harmless('retentionPolicy', ({ before, after }) => daysOf(after) >= daysOf(before)),
       blocks(SHORTENED, 'retentionPolicy'),
+      harmless('configuration.destinationPath', movesWithBucket),
+      harmless('configuration.endpointURL', followsEndpoint),
+      harmless(
+        '{configuration.{endpointURL,*Credentials},instanceSidecarConfiguration.env}',
+        changesProvider,
+      ),
       blocks(MOVED, 'configuration.{destinationPath,endpointURL}'),
       harmless(
         '{configuration.{data,wal}.{compression,jobs,maxParallel},instanceSidecarConfiguration.resources}',

@@ -1,6 +1,8 @@
 // What a managed PostgreSQL's archive is under either operator.
 import type { Draft } from '../../model/draft';
 import type { Test } from '../../chart/entries';
+import { hasHiddenPart } from '../../model/hidden';
+import { DEFAULT_PROVIDER } from '../../model/schema/object-storage';
 import type { Settings } from '../../model/settings';
 import type { BucketAccess, Buckets, Obstacle, StorageLogin } from '../bucket-access';
 import { CREDENTIALS, statedBucket } from './buckets';
@@ -90,3 +92,24 @@ export const SHORTENED = {
 
 export const changesMajor: Test = ({ facts: [before, after] }) =>
   before.stores?.postgres?.version !== after.stores?.postgres?.version;
+
+const knowsBothServers: Test = ({ facts }) => !facts.some(({ endpoint = '' }) => hasHiddenPart(endpoint));
+
+const hostOf = (endpoint = ''): string => (URL.canParse(endpoint) ? new URL(endpoint).hostname : endpoint);
+
+export const changesProvider: Test = ({ facts: [before, after] }) =>
+  (before.storageProvider ?? DEFAULT_PROVIDER) !== (after.storageProvider ?? DEFAULT_PROVIDER);
+
+/** The backups bucket is another, or is elsewhere. The rule on files blocks that, and the archive goes with it. */
+export const movesWithBucket: Test = (found) => {
+  const [before, after] = found.facts;
+  return (
+    before.buckets?.backups !== after.buckets?.backups ||
+    changesProvider(found) ||
+    (knowsBothServers(found) && hostOf(before.endpoint) !== hostOf(after.endpoint))
+  );
+};
+
+/** The archive's endpoint changes with the instance's, which the rule on files judges. A patch may set another. */
+export const followsEndpoint: Test = ({ after, facts: [{ endpoint: from }, { endpoint: to = '' }] }) =>
+  (from ?? '') !== to && (!to.startsWith('http') || [to, to.replace(/\/$/, '')].some((url) => url === after));

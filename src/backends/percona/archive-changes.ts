@@ -13,7 +13,16 @@ import {
   warns,
 } from '../../chart/entries';
 import { listAt, textAt } from '../../model/json';
-import { ARCHIVE, changesMajor, MOVED, SHORTENED, UNARCHIVED } from '../common/postgres-archive';
+import {
+  ARCHIVE,
+  changesMajor,
+  changesProvider,
+  followsEndpoint,
+  MOVED,
+  movesWithBucket,
+  SHORTENED,
+  UNARCHIVED,
+} from '../common/postgres-archive';
 import { REPOSITORY } from '../common/repository';
 import { archiveOf, NO_TAKEOVER, safeguardsName } from './archive';
 import { WAL_METRICS } from './wal-metrics';
@@ -40,9 +49,6 @@ export const ARCHIVE_DEFAULT: CostlyDefault = {
 /** The default can come later than the release that brought it, as when the login is first sealed. */
 const isAddedUnasked: Test = (found) =>
   isAdded(found) && found.facts.every(({ defaults }) => defaults?.[ENABLED] !== STATED);
-
-/** Another server has a finding of its own. */
-const changesServer: Test = ({ facts: [before, after] }) => before.endpoint !== after.endpoint;
 
 const SIGN_IN = {
   rule: 'postgres-archive-access',
@@ -74,6 +80,11 @@ export const ARCHIVE_ENTRIES: readonly Entry[] = [
   harmless('ConfigMap.data.safeguards_conf', ({ after = NO_TAKEOVER }) =>
     String(after).includes(NO_TAKEOVER),
   ),
+  // It goes with the archive or with the cluster, whose own change is judged.
+  harmless(
+    'ConfigMap',
+    (found) => isRemoved(found) && textAt(found.old, ['data', 'safeguards.conf']) !== undefined,
+  ),
   ...under('PerconaPGCluster.spec', [
     ...under('backups.pgbackrest', [
       ...ahead(
@@ -84,13 +95,13 @@ export const ARCHIVE_ENTRIES: readonly Entry[] = [
       harmless(`{configuration,${OPTION}-*}`, isSwitched),
       harmless('global.archive-push-queue-max', (found) => isSwitched(found) || !isRemoved(found)),
       blocks(SHORTENED, `${OPTION}-retention-full`, ({ before, after }) => Number(after) < Number(before)),
-      harmless(`{${REPO}.*.{bucket,container},${OPTION}-*-{bucket,container}}`, changesServer),
+      harmless(`{${REPO}.*.{bucket,container},${OPTION}-*-{bucket,container}}`, movesWithBucket),
+      harmless(`${REPO}.*.endpoint`, followsEndpoint),
+      harmless(`{${REPO}.*.endpoint,${OPTION}-*-{key-type,key},configuration}`, changesProvider),
+      // GitLab's own connection changes with these, and they name no other place.
+      harmless(`{${REPO}.*.region,${OPTION}-*-uri-style}`),
       blocks(MOVED, `{${REPO}.*.{bucket,container},${OPTION}-{path,*-bucket,*-container}}`, staysOn),
-      warns(
-        SIGN_IN,
-        `{${REPO}.*.{endpoint,region},${OPTION}-*-{uri-style,key-type,key,ca-file},configuration}`,
-        staysOn,
-      ),
+      warns(SIGN_IN, `{${REPO}.*.endpoint,${OPTION}-*-{key-type,key,ca-file},configuration}`, staysOn),
     ]),
     warns(SIGN_IN, 'metadata.annotations', staysOn),
     harmless(`instances.*.sidecars.${WAL_METRICS.name}`, isAddedOrRemoved),

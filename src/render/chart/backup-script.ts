@@ -319,14 +319,21 @@ print_last_run() {
 "$action"
 `;
 
-/** It has every store's functions, since only the cluster may know which one the toolbox is told to use. */
-export const backupScript = (): string =>
+/** With the functions of the store that the toolbox calls `backend`, or of every store if that is not known. */
+export const backupScript = (backend: string | undefined): string =>
   [
     PREAMBLE,
-    ...STORAGE.map(({ backupFunctions }) => backupFunctions),
+    ...STORAGE.filter(({ toolboxBackend }) => backend === undefined || toolboxBackend === backend).map(
+      ({ backupFunctions }) => backupFunctions,
+    ),
     RESULT,
     PREPARE,
     ARCHIVE,
     PRUNE,
     ACTIONS,
   ].join('\n');
+
+export const isBackupScript = (text: unknown): boolean =>
+  [undefined, ...STORAGE.map(({ toolboxBackend }) => toolboxBackend)].some(
+    (backend) => text === backupScript(backend),
+  );

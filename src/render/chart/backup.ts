@@ -1,7 +1,7 @@
 import { k8s } from '../../backends/common/k8s';
 import { secretName } from '../../chart/components/common';
 import { HOST_KEYS } from '../../chart/components/shell';
-import { CRON, TOOLBOX } from '../../chart/components/toolbox';
+import { CRON, TOOLBOX, toolboxBackendOf } from '../../chart/components/toolbox';
 import { Reader } from '../../chart/reader';
 import type { Draft } from '../../model/draft';
 import type { Instance } from '../../model/instance';
@@ -58,7 +58,8 @@ export function backup(draft: Draft): void {
   const release = Reader.of(draft);
   const isOurs = runsBackupJob(release);
   // A standby lists its source's backups with the script. Once imported, it only refers to it in `helm.values`.
-  if (isOurs || objectStorage?.backupsFrom !== undefined || refersToScript(release)) provideScript(draft);
+  if (isOurs || objectStorage?.backupsFrom !== undefined || refersToScript(release))
+    provideScript(draft, release);
   if (!isOurs) return;
   values.set(CRON.ttlSecondsAfterFinished, FINISHED_JOB_SECONDS);
   if (settings.recipient !== undefined) provideKeys(draft, settings.recipient, release);
@@ -91,12 +92,21 @@ export function bucketArguments(instance: Instance, release: Reader): string[] {
   );
 }
 
-function provideScript(draft: Draft): void {
+/** The store that the toolbox uses, unless a value, a variable, an argument or a patch of the user's may name another. */
+function certainBackend({ spec: { helm, patches } }: Instance, release: Reader): string | undefined {
+  const overrides = JSON.stringify([helm.values, helm.postRenderers, patches]);
+  const isOpen =
+    helm.valuesFrom?.length ||
+    new RegExp(`backend|(env|values)From|${VARIABLES.arguments}`, 'i').test(overrides);
+  return isOpen ? undefined : toolboxBackendOf(release);
+}
+
+function provideScript(draft: Draft, release: Reader): void {
   const name = scriptMapOf(draft.instance.spec.helm.releaseName);
   draft.resources.push({
     manifest: manifestOf(k8s.KubeConfigMap, {
       metadata: draft.metadata(name),
-      data: { [SCRIPT_FILE]: backupScript() },
+      data: { [SCRIPT_FILE]: backupScript(certainBackend(draft.instance, release)) },
     }),
     placement: 'release',
     isNamedAfterRelease: true,

@@ -22,7 +22,7 @@ import {
   SCRIPT_FILE,
   scriptMapOf,
 } from '../../../render/chart/backup';
-import { backupScript, VARIABLES } from '../../../render/chart/backup-script';
+import { isBackupScript, VARIABLES } from '../../../render/chart/backup-script';
 import { longestPause } from '../../../render/monitoring/schedule';
 
 const KEEP = /--maximum-backups[ =](\d+)/;
@@ -159,6 +159,11 @@ const SCRIPT = `ConfigMap.data.${addressOf([SCRIPT_FILE])}`;
 
 /** The script changes with this tool. Any other text is a patch's. */
 export const BACKUP_SCRIPT: readonly Entry[] = [
-  harmless(SCRIPT, ({ after }) => after === undefined || after === backupScript()),
+  harmless(SCRIPT, ({ after }) => after === undefined || isBackupScript(after)),
   blocks(UNKNOWN, SCRIPT),
+  // It goes with the job or with the release, whose own change is judged.
+  harmless(
+    'ConfigMap',
+    ({ isRemoved, old }) => isRemoved && textAt(old, ['data', SCRIPT_FILE]) !== undefined,
+  ),
 ];

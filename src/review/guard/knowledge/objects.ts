@@ -43,7 +43,8 @@ export const METADATA: readonly Entry[] = [
   harmless('*.metadata.{labels,annotations}', (found) => !steersATool(found)),
 ];
 
-const isUnprotected: Test = ({ old }) => !/disabled|Prune=false/.test(JSON.stringify(getIn(old, 'metadata')));
+const isUnprotected: Test = ({ old }) =>
+  !/\/prune":"disabled"|Prune=false/.test(JSON.stringify(getIn(old, 'metadata')));
 
 const DELETED = {
   rule: 'object-deleted',

@@ -173,12 +173,12 @@ export const FILES: Rule = {
   blocks: {
     'object-storage': 'Object storage is turned off',
     'buckets, bucket-<class>, endpoint':
-      'GitLab is pointed at other buckets, another S3 server or another storage account',
+      'GitLab is pointed at other buckets, another server or another storage account',
     'storage-provider': '`objectStorage.provider` changes',
     'storage-connection, registry-storage':
       "GitLab or the registry leaves the chart's own MinIO, or goes back to it",
   },
-  warns: { endpoint: 'GitLab would reach the same S3 server without TLS' },
+  warns: { endpoint: 'GitLab would reach the same storage server without TLS' },
   unguarded: {
     'storage-connection, registry-storage':
       'GitLab or the registry reads where its files are from another Secret',

@@ -84,63 +84,6 @@ data:
     gcs_put() { gcs_tool cp "$1" "gs://$2"; }
     gcs_remove() { gcs_tool rm "gs://$1"; }
 
-    # Takes a path in the account, and the arguments of azcopy, in which URL stands for that path.
-    azure_tool() {
-      ruby -ryaml -ropenssl -rtime -ruri -e '
-        file = YAML.load_file(ENV.fetch("AZURE_CONFIG_FILE"))
-        account, key = file.values_at("azure_storage_account_name", "azure_storage_access_key")
-        url = "https://#{account}.#{file["azure_storage_domain"] || "blob.core.windows.net"}/#{ARGV.shift}"
-        if key.to_s.empty?
-          ENV["AZCOPY_AUTO_LOGIN_TYPE"] = "workload"
-        else
-          sas = {sp: "rwdlc", ss: "b", srt: "co", st: nil, se: (Time.now + 86400).utc.iso8601, sip: nil, spr: "https", sv: "2019-12-12"}
-          sas[:sig] = [OpenSSL::HMAC.digest("SHA256", key.unpack1("m"), [account, *sas.values, ""].join(10.chr))].pack("m0")
-          url += "?#{URI.encode_www_form(sas.compact)}"
-        end
-        exec("azcopy", *ARGV.map { |word| word == "URL" ? url : word })' "$@"
-    }
-    # A line for each blob, with its size and its name. azcopy prints its errors among them.
-    azure_blobs() {
-      azure_tool "$1" list URL --machine-readable |
-        sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /ERROR|[Ff]ailed|[Cc]annot/w /dev/stderr'
-    }
-    azure_size() { azure_blobs "$1" | awk '{ bytes += $1 } END { printf "%.0f\n", bytes }'; }
-    azure_list() { azure_blobs "${1%%/*}" | sed -n "s|^[0-9]* ${1#*/}\([^/]*\)$|\1|p"; }
-    azure_get() { azure_tool "$1" copy URL "$2"; }
-    azure_put() { azure_tool "$2" copy "$1" URL; }
-    azure_remove() { azure_tool "$1" remove URL; }
-
-    s3_has_awscli() { [[ $(option --s3tool "${S3_TOOL-}") == awscli ]]; }
-    s3_awscli() {
-      local endpoint region
-      endpoint=$(option --aws-s3-endpoint-url) region=$(option --aws-region "${AWS_REGION-}")
-      aws s3 "$@" ${endpoint:+--endpoint-url "$endpoint"} ${region:+--region "$region"}
-    }
-    s3_s3cmd() {
-      local config
-      config=$(option --s3config)
-      s3cmd ${config:+--config "$config"} "$@"
-    }
-    s3_size() {
-      if s3_has_awscli; then s3_awscli ls --recursive --summarize "s3://$1" | awk 'END { print $3 }'
-      else s3cmd du "s3://$1" | awk 'END { print $1 }'; fi
-    }
-    s3_list() {
-      if s3_has_awscli; then s3_awscli ls "s3://$1"; else s3_s3cmd ls "s3://$1"; fi | sed 's|.*[ /]||'
-    }
-    s3_get() {
-      if s3_has_awscli; then s3_awscli cp "s3://$1" "$2"; else s3_s3cmd get --force "s3://$1" "$2"; fi
-    }
-    s3_put() {
-      local key
-      key=$(option --aws-kms-key-id)
-      if s3_has_awscli; then s3_awscli cp "$1" "s3://$2" ${key:+--sse aws:kms --sse-kms-key-id "$key"}
-      else s3_s3cmd put "$1" "s3://$2"; fi
-    }
-    s3_remove() {
-      if s3_has_awscli; then s3_awscli rm "s3://$1"; else s3_s3cmd del "s3://$1"; fi
-    }
-
     # The Job is deleted to free its volume, so the bucket keeps how it ended.
     record() {
       json result "$1" reason "$2" id "$id" version "$version" startedAt "$started" > "$work/record"
