@@ -52,7 +52,7 @@ const release = z.object({
   /** Where Helm keeps its record of the release, if not in the release's namespace. */
   storageNamespace: maybe,
   railsSecret: text,
-  /** The image with which the chart's hook reads and writes the Rails keys, where it is not GitLab's. */
+  /** The image with which the chart's hook reads and writes the Rails keys, where it is not a recent one of GitLab's. */
   keysImage: maybe,
   domains: group({ gitlab: maybe, registry: maybe, kas: maybe, pages: maybe, ssh: maybe }),
   gitaly: group({

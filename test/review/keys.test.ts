@@ -41,7 +41,7 @@ test('a baseline whose facts list no homes still shows its copy', () => {
 });
 
 describe("a kubectl image that is not GitLab's", () => {
-  const image = (repository) => values({ global: { kubectl: { image: { repository } } } });
+  const image = (repository, tag) => values({ global: { kubectl: { image: { repository, tag } } } });
   const foreign = image('bitnami/kubectl');
   const onNew = (spec) => summarized(against(new Map(), built([instance(spec)])));
 
@@ -50,7 +50,14 @@ describe("a kubectl image that is not GitLab's", () => {
     expect(summarized(compareOne(foreign, { ...foreign, version: '18.11.13' }))).toEqual([]);
   });
 
+  test.each(['1.13.12', 1.16, 'latest'])('includes its own repository with the tag %s', (tag) => {
+    expect(onNew(image('example.com/cng/kubectl', tag))).toEqual([
+      `blocking rails-keys-image:(unset)->example.com/cng/kubectl:${tag}`,
+    ]);
+  });
+
   test.each([
+    ["one with a tag of GitLab's", image('example.com/cng/kubectl', 'v17.11.2')],
     ['a copy', image('harbor.example.com/cng/kubectl')],
     ['a mirror', { images: { mirror: 'harbor.example.com/mirror' } }],
     ['one that no hook runs', merge(foreign, values({ 'shared-secrets': { enabled: false } }))],

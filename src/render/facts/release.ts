@@ -25,6 +25,19 @@ import { gitalyFacts, sizeOf } from './gitaly';
 
 const unlessEmpty = <T>(list: readonly T[]) => (list.length > 0 ? list : undefined);
 
+/**
+ * An image that is tagged with GitLab's version has a yq that the chart can call. The older ones are tagged with
+ * kubectl's, and some of those have a yq with another syntax.
+ */
+const OF_GITLAB = /^(v(1[6-9]|[2-9]\d)\.|master\b)/;
+
+function unknownKeysImage(release: Reader): string | undefined {
+  const [repository, tag] = [release.text(KUBECTL_IMAGE.repository), release.text(KUBECTL_IMAGE.tag)];
+  // A mirror keeps the end of the name.
+  if (!repository?.endsWith('/cng/kubectl')) return repository;
+  return tag && !OF_GITLAB.test(tag) ? `${repository}:${tag}` : undefined;
+}
+
 function recordOf<T>(entries: readonly (readonly [string, T])[]): Record<string, T> | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
@@ -46,7 +59,6 @@ export function releaseFacts(emitted: Release): ReleaseFacts {
     return secret && hiddenIn('Secret', secret, release.text(reference.key) ?? '');
   };
   const storageConnection = documentAt(OBJECT_STORE.connection);
-  const keysImage = sharedSecrets.isOn(release) ? release.text(KUBECTL_IMAGE.repository) : undefined;
   const mayBeOnInFile = release.hasValuesFiles && release.stated(OBJECT_STORE.enabled) === undefined;
 
   return {
@@ -57,8 +69,7 @@ export function releaseFacts(emitted: Release): ReleaseFacts {
     releaseNamespace: namespace,
     storageNamespace: storageNamespace === namespace ? undefined : storageNamespace,
     railsSecret: secretName(RAILS_KEYS, release),
-    // A mirror keeps the end of the name.
-    keysImage: keysImage?.endsWith('/cng/kubectl') ? undefined : keysImage,
+    keysImage: sharedSecrets.isOn(release) ? unknownKeysImage(release) : undefined,
     domains: {
       gitlab: domainOf(webservice),
       registry: domainOf(registry),
