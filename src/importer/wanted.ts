@@ -6,6 +6,7 @@ import { REGISTRY } from '../chart/components/registry';
 import { UPGRADE_CHECK } from '../chart/components/upgrade-check';
 import { WEBSERVICE } from '../chart/components/webservice';
 import type { Key } from '../chart/key';
+import { CERT_MANAGER, INSTALL_CERT_MANAGER } from '../chart/keys/bundled';
 import { CUSTOM_CAS } from '../chart/keys/gitlab';
 import { SMTP } from '../chart/keys/mail';
 import { DOMAIN, HOST_SUFFIX, INGRESS } from '../chart/keys/routing';
@@ -145,6 +146,9 @@ export class Wanted {
   private isHarmless(path: Path, value: unknown): boolean {
     const key = keyAt(path);
     if (key === PAGES.objectStore.enabled) return !this.at(PAGES.enabled);
+    // Where a chart reads both switches, the older one wins.
+    if (key === INSTALL_CERT_MANAGER && this.chart.has(CERT_MANAGER.install))
+      return value === this.stated(CERT_MANAGER.install);
     return value === false && HARMLESS_WHEN_FALSE.some((each) => each === key);
   }
 

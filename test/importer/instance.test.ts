@@ -39,6 +39,17 @@ describe("a release that leaves all to the chart's defaults", () => {
   });
 });
 
+test.each([false, true])(
+  'both switches of cert-manager agree after chart 9.1 had the older one %s',
+  (install) => {
+    const chart = { spec: { version: '9.1.2' } };
+    const { adopted, spec } = imported(helmRelease(external({ certmanager: { install } }), { chart }));
+    expect(spec.helm.values.certmanager).toEqual({ install });
+    expect(spec.helm.values.installCertmanager ?? false).toBe(install);
+    expect(blocking(adopted().report)).toEqual([]);
+  },
+);
+
 describe('a release with external backends', () => {
   const values = external({
     global: { time_zone: 'UTC', psql: { port: 5432 }, appConfig: { enableUsagePing: false } },
