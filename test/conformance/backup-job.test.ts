@@ -102,6 +102,42 @@ test('pruning counts neither an archive with no marker nor a marker with no arch
   expect(markers()).toHaveLength(2);
 });
 
+describe.each([
+  ['gcs', 'gsutil', ['gs://b/gitlab-fleet/', 'gs://b/ID_gitlab_backup.tar'], 'gs://b/gitlab-fleet/KEYS'],
+  [
+    's3',
+    'aws',
+    ['   PRE gitlab-fleet/', '2026-01-01 02:00:00 9 ID_gitlab_backup.tar'],
+    '2026-01-01 02:00:00 9 KEYS',
+  ],
+])('on %s with %s, which fails for a folder that does not exist', (backend, tool, top, inFolder) => {
+  function listing(lines, args) {
+    const standIn = `#!/bin/bash
+case "$*" in
+  *ls\\ *://b/) echo "$TOP" ;;
+  *ls\\ *) [[ $TOP == *gitlab-fleet* ]] && echo '${inFolder.replace('KEYS', 'a-1_ID.keys.pem')}' ;;
+  *) echo the keys > "\${*: -1}" ;;
+esac`;
+    const bin = tempFolder({ [tool]: standIn });
+    chmodSync(join(bin, tool), 0o755);
+    const env = {
+      BACKUP_BACKEND: backend,
+      S3_TOOL: 'awscli',
+      BACKUP_BUCKET_NAME: 'b',
+      TOP: lines.join('\n'),
+    };
+    return job(args, { ...env, PATH: `${bin}:${process.env.PATH}` });
+  }
+
+  test('a bucket with only a copied archive has no complete backup', () => {
+    expect(listing(top.slice(1), ['--list'])).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  });
+
+  test('the folder is read once it exists', () => {
+    expect(listing(top, ['--keys', 'ID'])).toMatchObject({ status: 0, stdout: 'the keys\n' });
+  });
+});
+
 test('what was there before a restore stays', () => {
   const before = completed(night(1));
   gitlab.sql(gitlab.dump());

@@ -50,7 +50,7 @@ azure_blobs() {
     sed -nE 's/^(INFO: )?(.*); +Content Length: ([0-9]+)$/\3 \2/p; t; /ERROR|[Ff]ailed|[Cc]annot/w /dev/stderr'
 }
 azure_size() { azure_blobs "$1" | awk '{ bytes += $1 } END { printf "%.0f\n", bytes }'; }
-azure_list() { azure_blobs "\${1%%/*}" | sed -n "s|^[0-9]* \${1#*/}\([^/]*\)$|\1|p"; }
+azure_list() { azure_blobs "\${1%%/*}" | sed -n "s|^[0-9]* \${1#*/}\([^/]*\).*|\1|p" | uniq; }
 azure_get() { azure_tool "$1" copy URL "$2"; }
 azure_put() { azure_tool "$2" copy "$1" URL; }
 azure_remove() { azure_tool "$1" remove URL; }

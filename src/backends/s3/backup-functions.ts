@@ -18,7 +18,7 @@ s3_size() {
   else s3cmd du "s3://$1" | awk 'END { print $1 }'; fi
 }
 s3_list() {
-  if s3_has_awscli; then s3_awscli ls "s3://$1"; else s3_s3cmd ls "s3://$1"; fi | sed 's|.*[ /]||'
+  if s3_has_awscli; then s3_awscli ls "s3://$1"; else s3_s3cmd ls "s3://$1"; fi | sed 's|/$||; s|.*[ /]||'
 }
 s3_get() {
   if s3_has_awscli; then s3_awscli cp "s3://$1" "$2"; else s3_s3cmd get --force "s3://$1" "$2"; fi

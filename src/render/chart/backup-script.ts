@@ -220,7 +220,8 @@ mark() {
 const PRUNE = bash`
 list_bucket() {
   store list "$bucket/" > "$work/archives"
-  store list "$folder/" > "$work/folder"
+  # Some tools fail to list a folder that has nothing in it.
+  if grep -qxF "\${folder#*/}" "$work/archives"; then store list "$folder/"; fi > "$work/folder"
   sed -n 's/^\([0-9a-f]*-[0-9]*_.*\)\.json$/\1/p' "$work/folder" | LC_ALL=C sort -r > "$work/marked"
 }
 
