@@ -37,7 +37,7 @@ export function howToSealKeys(slots: readonly Slot[], outcomes: readonly Outcome
   });
   return when(
     commands.length > 0,
-    '\nThe Rails keys or SSH host keys are not sealed, and would be lost with the cluster. To seal those that run:',
+    '\nThe Rails keys or SSH host keys are not sealed, and a restore needs them. To seal those that run:',
     ...commands,
     'For an instance that has never run, make them with --new-keys.',
   );
