@@ -40,21 +40,28 @@ export const backupJob = (subject: Subject, prefix: readonly string[] = []): str
   ...['sh', '-c', `${RUN_JOB} "$@"`, 'sh'],
 ];
 
+/** The flags with which a scheduled run reaches the storage, and their values. */
+export const storageFlags = (subject: Subject): ReadonlyMap<string, string> =>
+  new Map(
+    [...scheduledArgs(subject).matchAll(/(--[\w-]+)\s+["']?(?!--)([^\s"']+)/g)]
+      .map(([, flag = '', value = '']) => [flag, value] as const)
+      .filter(
+        ([flag]) => flag === '--backend' || STORAGE.some(({ toolboxFlags }) => toolboxFlags?.test(flag)),
+      ),
+  );
+
 /** In the toolbox, reaching the storage in the same way as a scheduled run. */
 export function backupUtility(
   subject: Subject,
   execFlags: readonly string[] = [],
   prefix: readonly string[] = [],
 ): string[] {
-  const flags = [...scheduledArgs(subject).matchAll(/(--[\w-]+)\s+["']?(?!--)([^\s"']+)/g)].filter(
-    ([, flag = '']) => flag === '--backend' || STORAGE.some(({ toolboxFlags }) => toolboxFlags?.test(flag)),
-  );
   const { foreign } = bucketsOf(subject);
   return [
     ...subject.toolbox(...execFlags),
     ...prefix,
     'backup-utility',
-    ...flags.flatMap((flag) => flag.slice(1)),
+    ...[...storageFlags(subject)].flat(),
     ...when(foreign.length > 0, '--skip', foreign.join(',')),
   ];
 }

@@ -15,7 +15,15 @@ import {
   toolboxHasVolume,
   writeSaved,
 } from './backup';
-import { backupJob, backupUtility, carriesKeys, hasScript, marksBackups, retention } from './backup-job';
+import {
+  backupJob,
+  backupUtility,
+  carriesKeys,
+  hasScript,
+  marksBackups,
+  retention,
+  storageFlags,
+} from './backup-job';
 import { startClients, stopClients } from './clients';
 import { commit } from './commit';
 import { aboutSecondaries } from './geo';
@@ -115,7 +123,7 @@ function listBucket(subject: Subject, variable: string, prefix: readonly string[
       `${subject.id}: the toolbox cannot restore unless ${TOOLBOX.backups.objectStorage.backend.path} is one of ${known}.`,
     );
   }
-  return sh`${[...subject.toolbox(), ...prefix, ...storage.listBucket(variable)]}`;
+  return sh`${[...subject.toolbox(), ...prefix, ...storage.listBucket(variable, storageFlags(subject))]}`;
 }
 
 function chooseBackup(subject: Subject): Step[] {

@@ -307,6 +307,15 @@ describe('plan restore', () => {
     expect(checkOf(spec)).toContain(command);
   });
 
+  test('lists with awscli where backups use it, since s3cmd may have no login', () => {
+    const extraEnv = { BACKUP_JOB_ARGS: '--s3tool awscli --aws-region eu-west-1' };
+    const restore = planned(values({ gitlab: { toolbox: { extraEnv } } })).restore();
+    expect(stepOf(restore, 'scratch bucket').commands[0]).toContain(
+      `sh -c 'aws s3 ls "s3://$TMP_BUCKET_NAME" "$@"' sh --region eu-west-1`,
+    );
+    expect(JSON.stringify(restore)).not.toContain('s3cmd ls');
+  });
+
   test('is refused for a kind of storage that the toolbox does not know', () => {
     expect(() => checkOf(byHand('swift'))).toThrow('is one of gcs, azure, s3');
   });

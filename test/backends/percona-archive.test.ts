@@ -36,6 +36,16 @@ describe('the objects', () => {
     expect(JSON.stringify(fleet.objects)).not.toMatch(/repo4-|pg-archive|wal-metrics|queue-max/);
   });
 
+  test.each([
+    ['web-id', { 'eks.amazonaws.com/role-arn': 'arn:aws:iam::123456789012:role/gitlab' }, {}],
+    ['pod-id', undefined, { BACKUP_JOB_ARGS: '--s3tool awscli' }],
+    ['auto', undefined, {}],
+  ])('sign in to AWS by %s, as backups do', (keyType, annotations, extraEnv) => {
+    const objectStorage = { credentialsSecret: null, region: 'eu-west-1', identity: { annotations } };
+    const fleet = synthOne({ objectStorage, helm: { values: { gitlab: { toolbox: { extraEnv } } } } });
+    expect(settingsOf(fleet).global['repo4-s3-key-type']).toBe(keyType);
+  });
+
   test('mount a private CA', () => {
     const { global, configuration } = settingsOf(synthOne(archive({ ca: { name: 'corp' } }, SERVER)));
     const { items } = configuration.find(({ secret }) => secret?.name === 'corp').secret;

@@ -79,7 +79,7 @@ data:
 
     gcs_tool() { if command -v gsutil > /dev/null; then gsutil "$@"; else gcloud storage "$@"; fi; }
     gcs_size() { gcs_tool du -s "gs://$1" | awk '{ bytes = $1 } END { print bytes ? bytes : 0 }'; }
-    gcs_list() { gcs_tool ls "gs://$1" | sed 's|.*/||'; }
+    gcs_list() { gcs_tool ls "gs://$1" | sed 's|/$||; s|.*/||'; }
     gcs_get() { gcs_tool cp "gs://$1" "$2"; }
     gcs_put() { gcs_tool cp "$1" "gs://$2"; }
     gcs_remove() { gcs_tool rm "gs://$1"; }
@@ -210,7 +210,8 @@ data:
 
     list_bucket() {
       store list "$bucket/" > "$work/archives"
-      store list "$folder/" > "$work/folder"
+      # Some tools fail to list a folder that has nothing in it.
+      if grep -qxF "${folder#*/}" "$work/archives"; then store list "$folder/"; fi > "$work/folder"
       sed -n 's/^\([0-9a-f]*-[0-9]*_.*\)\.json$/\1/p' "$work/folder" | LC_ALL=C sort -r > "$work/marked"
     }
 

@@ -93,7 +93,7 @@ data:
       else s3cmd du "s3://$1" | awk 'END { print $1 }'; fi
     }
     s3_list() {
-      if s3_has_awscli; then s3_awscli ls "s3://$1"; else s3_s3cmd ls "s3://$1"; fi | sed 's|.*[ /]||'
+      if s3_has_awscli; then s3_awscli ls "s3://$1"; else s3_s3cmd ls "s3://$1"; fi | sed 's|/$||; s|.*[ /]||'
     }
     s3_get() {
       if s3_has_awscli; then s3_awscli cp "s3://$1" "$2"; else s3_s3cmd get --force "s3://$1" "$2"; fi
@@ -234,7 +234,8 @@ data:
 
     list_bucket() {
       store list "$bucket/" > "$work/archives"
-      store list "$folder/" > "$work/folder"
+      # Some tools fail to list a folder that has nothing in it.
+      if grep -qxF "${folder#*/}" "$work/archives"; then store list "$folder/"; fi > "$work/folder"
       sed -n 's/^\([0-9a-f]*-[0-9]*_.*\)\.json$/\1/p' "$work/folder" | LC_ALL=C sort -r > "$work/marked"
     }
 
