@@ -1,13 +1,22 @@
-import { conditionOf, get, secretAt } from '../support/api';
+import { secretAt } from '../support/api';
 import { sampleInstances } from '../support/fleet';
 import { install, small } from '../support/instances';
-import { eventually } from '../support/programs';
-import { expectWired, railsKeysOf, runningVersionOf, stateOf } from '../support/state';
+import {
+  expectComparison,
+  expectCopied,
+  expectRefused,
+  inStore,
+  keysOf,
+  storedKeysAt,
+} from '../support/keys';
+import { expectWired, runningVersionOf, stateOf } from '../support/state';
 import { expectRunning, expectStatus } from '../support/status';
-import { readFromVault } from '../support/vault';
 
 /** The samples, and one more so that each secrets provider has an instance. */
 export const EVERYONE = [...sampleInstances().map(({ metadata }) => metadata.name), 'own'];
+
+/** How the entries of `partner` begin, which leaves `copyToStore` at its default. */
+export const PARTNERS_ENTRIES = 'gitlab/partner/default--partner--partner--';
 
 /** What each instance had after its install, or after a change that was meant. */
 export const known = {};
@@ -23,6 +32,8 @@ export function firstInstall(fleet) {
   test('the sample fleet installs, with each secrets provider', async () => {
     fleet.add(...sampleInstances(), small('own', { secrets: { provider: 'existing' } }));
     fleet.edit('acme', { secrets: { copyToStore: true } });
+    fleet.edit('partner', inStore());
+    fleet.edit('analytics', inStore('read-only'));
     fleet.edit('robotics', { cluster: null });
     // Only charts from 9.11 on are complete. Argo CD cannot read a host from a Secret.
     fleet.edit('partner', { version: 'stable', postgres: { version: 17 } });
@@ -43,6 +54,22 @@ export function firstInstall(fleet) {
     );
   });
 
+  test.each([
+    ['acme', 'gitlab/acme/acme-'],
+    ['partner', PARTNERS_ENTRIES],
+  ])('the keys of %s are copied to the store, and status finds them the same', async (name, entries) => {
+    await expectCopied(name);
+    expect(await storedKeysAt(entries)).toEqual(keysOf(known[name]));
+    await expectComparison(fleet, name, []);
+  });
+
+  test('a store that refuses the copy holds up neither the release nor a layer', async () => {
+    await expectRefused('analytics');
+    const entries = (await fleet.tool.entries('analytics')).map(({ metadata }) => metadata.name);
+    expect(entries).toContain('analytics.post');
+    await fleet.settled('analytics');
+  });
+
   test('status finds every instance deployed, and cannot tell of its migrations', async () => {
     await expectRunning(fleet, EVERYONE, '9.11.4');
     await expectStatus(fleet, ['sandbox'], ([status]) =>
@@ -52,14 +79,6 @@ export function firstInstall(fleet) {
         problems: [{ state: 'unknown', part: 'migrations' }],
       }),
     );
-  });
-
-  test('the Rails keys are copied to the store', async () => {
-    await eventually(async () =>
-      expect(conditionOf(await get('pushsecrets', 'acme/acme-rails-secret'), 'Ready').status).toBe('True'),
-    );
-    const copy = await readFromVault('gitlab/acme/acme-rails-secret');
-    expect(copy['secrets.yml']).toContain((await railsKeysOf('acme')).db_key_base);
   });
 }
 
@@ -71,5 +90,7 @@ export function upgrade(fleet) {
     for (const name of EVERYONE) expect(await runningVersionOf(name)).toBe('19.2.4');
     await expectIntact(fleet, EVERYONE);
     await expectRunning(fleet, EVERYONE, '10.2.4');
+    // The chart has written the Rails keys anew.
+    await expectComparison(fleet, 'partner', []);
   });
 }

@@ -1,4 +1,4 @@
-// What a cloud, an ingress controller, a metrics server and ECK would do.
+// What a cloud, an ingress controller, a metrics server, ECK and pgBackRest would do.
 import { apply, create, list, secret, setStatus } from '../support/api';
 
 export const addStorageClass = () =>
@@ -37,6 +37,17 @@ const ABLE_TO_SCALE = {
   conditions: [{ type: 'AbleToScale', status: 'True', reason: 'ReadyForNewScale' }],
 };
 
+/** Of Percona's repositories, those in a bucket have a hash. */
+const lacksStanza = ({ repoOptionsHash, stanzaCreated }) => repoOptionsHash && !stanzaCreated;
+
+/** The operator would note this after running `stanza-create` in the primary. */
+function createStanzas(cluster) {
+  const repos = cluster.status.pgbackrest.repos.map((repo) =>
+    lacksStanza(repo) ? { ...repo, stanzaCreated: true } : repo,
+  );
+  return setStatus('postgresclusters', cluster, { pgbackrest: { repos } });
+}
+
 const hasNoAddress = ({ status }) => !status.loadBalancer?.ingress;
 
 /** For each kind: which objects wait, and for what. */
@@ -52,6 +63,10 @@ const DUTIES = {
     (autoscaler) => setStatus('horizontalpodautoscalers', autoscaler, ABLE_TO_SCALE),
   ],
   elasticsearches: [({ status }) => !status, runElasticsearch],
+  postgresclusters: [
+    ({ status }) => status?.patroni?.systemIdentifier && status.pgbackrest?.repos?.some(lacksStanza),
+    createStanzas,
+  ],
 };
 
 export const provideInfrastructure = () =>

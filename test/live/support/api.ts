@@ -16,6 +16,7 @@ const GROUPS = {
   'apis/networking.k8s.io/v1': ['ingresses'],
   'apis/pgv2.percona.com/v2': ['perconapgclusters'],
   'apis/postgresql.cnpg.io/v1': ['clusters'],
+  'apis/upstream.pgv2.percona.com/v1beta1': ['postgresclusters'],
 };
 
 /** `where` is `namespace/name`, and either may be empty. A subresource may follow. */

@@ -19,6 +19,9 @@ export const sampleInstances = () =>
     // The lifecycles look for Percona's objects. CloudNativePG has a file of its own.
     .filter(({ spec }) => spec.postgres?.operator !== 'cloudnative-pg');
 
+/** They name a recipient, so that backups are a home of the keys. */
+const { defaults } = parse(readFileSync(join(PROJECT, 'fleet.yaml'), 'utf8')).clusters.default;
+
 const withoutNulls = (spec) => JSON.parse(JSON.stringify(spec, (_, value) => value ?? undefined));
 
 /** A fleet repository with the sample's profiles, and the cluster that follows it. Each namespace has its instance's name. */
@@ -85,7 +88,7 @@ export class LiveFleet {
   }
 
   accept(ids) {
-    const cluster = { ...this.tool.settings(this.url), chart: { repository: this.charts } };
+    const cluster = { ...this.tool.settings(this.url), chart: { repository: this.charts }, defaults };
     // A reason accepts its change once, and a story may make it again.
     const acceptedRisks = ids.map((id) => ({ id, reason: `On purpose, in ${randomUUID()}.` }));
     writeFiles(this.root, { 'fleet.yaml': { clusters: { default: cluster }, acceptedRisks } });
