@@ -43,6 +43,7 @@ spec:
                     required: [port]
                     properties:
                       port: { type: string }
+                      path: { type: string }
                       scheme: { type: string }
                       tlsConfig:
                         type: object

@@ -157,6 +157,11 @@ export interface PodMonitorSpecPodMetricsEndpoints {
   readonly port: string;
 
   /**
+   * @schema PodMonitorSpecPodMetricsEndpoints#path
+   */
+  readonly path?: string;
+
+  /**
    * @schema PodMonitorSpecPodMetricsEndpoints#scheme
    */
   readonly scheme?: string;
@@ -180,6 +185,7 @@ export function toJson_PodMonitorSpecPodMetricsEndpoints(obj: PodMonitorSpecPodM
   if (obj === undefined) { return undefined; }
   const result = {
     'port': obj.port,
+    'path': obj.path,
     'scheme': obj.scheme,
     'tlsConfig': toJson_PodMonitorSpecPodMetricsEndpointsTlsConfig(obj.tlsConfig),
     'relabelings': obj.relabelings?.map(y => toJson_PodMonitorSpecPodMetricsEndpointsRelabelings(y)),
