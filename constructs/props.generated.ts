@@ -27,6 +27,8 @@ export type InstanceProps = {
   redis?: RedisProps | undefined;
   /** EE: a managed Elasticsearch for advanced search. */
   elasticsearch?: ElasticsearchProps | undefined;
+  /** EE: Zoekt, for exact code search. `{}` turns it on with the defaults. */
+  zoekt?: ZoektProps | undefined;
   /** Object storage for everything but the repositories. */
   objectStorage?: ObjectStorageProps | undefined;
   /** The container registry, which `domains.registry` turns on. */
@@ -300,6 +302,20 @@ type ElasticsearchProps = {
   storage?: PostgresStorageProps | undefined;
 };
 
+type ZoektStorageProps = {
+  /** The volume's size. Default: 50Gi. */
+  size?: string | undefined;
+  /** The StorageClass. Default: the cluster's. */
+  class?: string | undefined;
+};
+
+type ZoektProps = {
+  /** The number of nodes, which share the index between them. Default: 1. */
+  nodes?: number | undefined;
+  /** Each node's volume. */
+  storage?: ZoektStorageProps | undefined;
+};
+
 type ObjectStorageIdentityProps = {
   /** Annotations of GitLab's service accounts, such as `eks.amazonaws.com/role-arn`, `iam.gke.io/gcp-service-account` or `azure.workload.identity/client-id`. */
   annotations?: Record<string, string> | undefined;
@@ -470,13 +486,6 @@ type PlacementProps = {
   tolerations?: Array<PlacementTolerationsProps> | undefined;
 };
 
-type GitalyStorageProps = {
-  /** The volume's size. Default: 50Gi. */
-  size?: string | undefined;
-  /** The StorageClass. Default: the cluster's. */
-  class?: string | undefined;
-};
-
 type GitalyExternalProps = {
   /** The storage's name on that server, or the virtual storage's under Praefect. */
   name: string;
@@ -490,7 +499,7 @@ type GitalyExternalProps = {
 
 type GitalyProps = {
   /** The volume that holds a shard's repositories. */
-  storage?: GitalyStorageProps | undefined;
+  storage?: ZoektStorageProps | undefined;
   /** Each shard's CPU and memory. */
   resources?: PostgresResourcesProps | undefined;
   /** The storages in the cluster, each with a pod and a volume. Add to the end only. Default: `[default]`, or none if `external` has that name. */
@@ -870,6 +879,8 @@ type DefaultsProps = {
   redis?: RedisProps | undefined;
   /** EE: a managed Elasticsearch for advanced search. */
   elasticsearch?: ElasticsearchProps | undefined;
+  /** EE: Zoekt, for exact code search. `{}` turns it on with the defaults. */
+  zoekt?: ZoektProps | undefined;
   /** Object storage for everything but the repositories. */
   objectStorage?: ObjectStorageProps | undefined;
   /** The container registry, which `domains.registry` turns on. */

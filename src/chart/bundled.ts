@@ -14,7 +14,6 @@ import {
   PROMETHEUS,
   TRAEFIK,
   volume,
-  ZOEKT,
 } from './keys/bundled';
 import { POSTGRES } from './keys/postgres';
 import { REDIS } from './keys/redis';
@@ -77,7 +76,6 @@ export const BUNDLED_SERVICES: readonly BundledService[] = [
   service('nginx-ingress-geo', 'nginx for Geo', [NGINX_FOR_GEO.enabled], { isClusterWide }),
   service('haproxy', 'HAProxy', [HAPROXY.install], { isClusterWide }),
   service('traefik', 'Traefik', [TRAEFIK.install], { isClusterWide }),
-  service('gitlab-zoekt', 'Zoekt', [ZOEKT.install], { isFeature: true }),
   service('openbao', 'OpenBao', [OPENBAO.install], { isFeature: true }),
 ];
 

@@ -1,16 +1,55 @@
+import { zoekt, zoektName } from '../chart/components/zoekt';
 import { Refusal } from '../model/diagnostics';
 import { ALL_MET, kubectlIn } from '../model/steps/kubectl';
-import type { Plan, Step } from '../model/steps/plan';
+import { type Phase, type Plan, type Step, when } from '../model/steps/plan';
 import { sh } from '../model/steps/shell';
 import type { Subject } from './subject';
 
+export const NO_SEARCH = 'has no managed Elasticsearch and no Zoekt';
+
+export const hasSearch = ({ facts, reader }: Subject): boolean =>
+  facts.stores.elasticsearch !== undefined || zoekt.isOn(reader);
+
 export function searchPlan(subject: Subject): Plan {
   subject.requireOwnDatabase();
+  if (!hasSearch(subject))
+    throw new Refusal(`${subject.id} ${NO_SEARCH}. Set elasticsearch.managed or zoekt on an ee instance.`);
+  const unused = [subject.facts.stores.elasticsearch?.name, ...when(zoekt.isOn(subject.reader), 'Zoekt')];
+  return {
+    title: `Turn on search for ${subject.id}`,
+    notes: unused.flatMap((name) =>
+      name
+        ? `GitLab keeps these settings in its database, so ${name} is unused until this plan has run.`
+        : [],
+    ),
+    phases: [...advancedSearch(subject), ...when(zoekt.isOn(subject.reader), exactCodeSearch(subject))],
+  };
+}
+
+function exactCodeSearch(subject: Subject): Phase {
+  const settings =
+    'zoekt_indexing_enabled: true, zoekt_search_enabled: true, zoekt_auto_index_root_namespace: true';
+  const registered: Step = {
+    title: 'Wait for Zoekt',
+    note: 'Each node makes itself known to GitLab. Exact code search needs Premium or Ultimate.',
+    commands: [
+      sh`${subject.kubectl} rollout status statefulset/${zoektName(subject.reader)} --timeout 15m`,
+      subject.rails('puts Search::Zoekt::Node.online.count'),
+    ],
+    done: 'the second command prints the number of nodes.',
+  };
+  const turnOn: Step = {
+    title: 'Index every group, and search with Zoekt',
+    note: 'Sidekiq does the indexing. A group can be searched once its index is ready.',
+    commands: [subject.rails(`ApplicationSetting.current.update!(${settings})`)],
+    done: 'a search for code in a group says that exact code search is enabled.',
+  };
+  return { title: 'Exact code search', steps: [registered, turnOn] };
+}
+
+function advancedSearch(subject: Subject): Phase[] {
   const managed = subject.managed('elasticsearch');
-  if (!managed)
-    throw new Refusal(
-      `${subject.id} has no managed Elasticsearch. Set elasticsearch.managed on an ee instance.`,
-    );
+  if (!managed) return [];
   const { backend, store } = managed;
   const { name, namespace = '' } = store.metadata;
   const { url, username, login: secret } = backend.access(name, namespace);
@@ -55,12 +94,8 @@ export function searchPlan(subject: Subject): Plan {
     commands: [rake('enable_search_with_elasticsearch')],
     done: `a search at https://${subject.facts.domains.gitlab ?? ''}/search finds code across all projects.`,
   };
-  return {
-    title: `Turn on advanced search for ${subject.id}`,
-    notes: [`GitLab keeps these settings in its database, so ${name} is unused until this plan has run.`],
-    phases: [
-      { title: 'Connect', steps: [ready, licensed, connect] },
-      { title: 'Index', steps: [index, indexed, turnOn] },
-    ],
-  };
+  return [
+    { title: 'Connect', steps: [ready, licensed, connect] },
+    { title: 'Index', steps: [index, indexed, turnOn] },
+  ];
 }

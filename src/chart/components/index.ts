@@ -21,6 +21,7 @@ import { spamcheck } from './spamcheck';
 import { toolbox } from './toolbox';
 import { upgradeCheck } from './upgrade-check';
 import { webservice } from './webservice';
+import { zoekt } from './zoekt';
 
 export const COMPONENTS: readonly Component[] = [
   webservice,
@@ -38,6 +39,7 @@ export const COMPONENTS: readonly Component[] = [
   pages,
   mailroom,
   spamcheck,
+  zoekt,
   runner,
   sharedSecrets,
   upgradeCheck,

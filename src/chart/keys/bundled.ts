@@ -38,7 +38,6 @@ export const CERT_MANAGER = keysAt('certmanager', {
 export const NGINX_FOR_GEO = keysAt('nginx-ingress-geo', { enabled: listed(false) });
 export const HAPROXY = keysAt('haproxy', { install: listed(false) });
 export const TRAEFIK = keysAt('traefik', { install: listed(false) });
-export const ZOEKT = keysAt('gitlab-zoekt', { install: toggle(false) });
 export const ISSUER = keysAt('certmanager-issuer', plain);
 
 export const OPENBAO = keysAt('openbao', { install: toggle(false) }, '>=9.5');

@@ -12,7 +12,7 @@ import { removePlan } from '../../plans/remove';
 import { restorePlan } from '../../plans/restore';
 import { rotatePlan } from '../../plans/rotate';
 import { goalOf } from '../../plans/route';
-import { searchPlan } from '../../plans/search';
+import { hasSearch, NO_SEARCH, searchPlan } from '../../plans/search';
 import { Subject } from '../../plans/subject';
 import { upgradePlan } from '../../plans/upgrade';
 import type { LoadedFleet } from '../../repo/load';
@@ -80,7 +80,7 @@ export function register(program: Command): void {
     '--secret <name>',
     'only this Secret, which may be the password of a managed backend',
   );
-  add('search', 'connect GitLab to its managed Elasticsearch', searchPlanner);
+  add('search', 'connect GitLab to its managed Elasticsearch and to Zoekt', searchPlanner);
   add('remove', 'retire an instance, and then delete its data on purpose', removePlanner);
 }
 
@@ -127,9 +127,7 @@ function rotatePlanner(call: Call): Planner {
 }
 
 const searchPlanner = onOwnDatabase((subject, { named }) =>
-  named || subject.facts.stores.elasticsearch
-    ? searchPlan(subject)
-    : nothingToDo(subject, 'has no managed Elasticsearch'),
+  named || hasSearch(subject) ? searchPlan(subject) : nothingToDo(subject, NO_SEARCH),
 );
 
 function removePlanner({ fleet }: Call): Planner {

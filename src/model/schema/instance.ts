@@ -15,6 +15,7 @@ import { runner } from './runner';
 import { secrets } from './secrets';
 import { tenancyFields } from './tenancy';
 import { placement, schedule } from './workloads';
+import { zoekt } from './zoekt';
 
 export const instanceSpec = z.strictObject({
   version: optional(
@@ -34,6 +35,7 @@ export const instanceSpec = z.strictObject({
   postgres: optional(postgres, 'PostgreSQL: managed, external or custom.'),
   redis: optional(redis, 'Redis: managed, external or custom.'),
   elasticsearch: optional(elasticsearch, 'EE: a managed Elasticsearch for advanced search.'),
+  zoekt: optional(zoekt, 'EE: Zoekt, for exact code search. `{}` turns it on with the defaults.'),
   objectStorage: optional(objectStorage, 'Object storage for everything but the repositories.'),
   registry: optional(registry, 'The container registry, which `domains.registry` turns on.'),
   smtp: optional(smtp, 'Outgoing mail, which is off without it.'),

@@ -154,7 +154,7 @@ const RULES: readonly (Rule | ((spec: Settings) => Rule[]))[] = [
     fix: 'Remove one of the two.',
   })),
   {
-    fields: ['licenseSecret', 'elasticsearch.managed'],
+    fields: ['licenseSecret', 'elasticsearch.managed', 'zoekt'],
     applies: ({ edition }) => edition === 'ee',
     message: 'applies only to the Enterprise Edition',
     fix: 'Set edition to ee, or remove it.',
