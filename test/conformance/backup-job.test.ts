@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { backupScript } from '../../src/render/chart/backup-script';
 import { keyPair } from '../support/certificate';
 import { output, run, tempFolder } from '../support/folder';
 import { synthOne } from '../support/synth';
@@ -47,8 +48,8 @@ beforeEach(() => {
   gitlab.addProject('first');
 });
 
-const job = (args, env = {}) =>
-  run('bash', ['-c', script, 'backup-job', ...args], {
+const job = (args, env = {}, text = script) =>
+  run('bash', ['-c', text, 'backup-job', ...args], {
     env: {
       PATH: `${home}/bin:${programs}:${process.env.PATH}`,
       S3CMD_CONFIG: garage.s3cfg,
@@ -126,7 +127,7 @@ esac`;
       BACKUP_BUCKET_NAME: 'b',
       TOP: lines.join('\n'),
     };
-    return job(args, { ...env, PATH: `${bin}:${process.env.PATH}` });
+    return job(args, { ...env, PATH: `${bin}:${process.env.PATH}` }, backupScript(backend));
   }
 
   test('a bucket with only a copied archive has no complete backup', () => {
