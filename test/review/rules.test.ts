@@ -377,3 +377,11 @@ test.each([
     { id: `gitaly-size:${ACME}:50Gi->1Gi`, location: { file } },
   ]);
 });
+
+test('a Namespace that leaves git blocks, once a patch has taken its protection from pruning', () => {
+  const path = '/metadata/annotations/kustomize.toolkit.fluxcd.io~1prune';
+  const patches = [{ target: { kind: 'Namespace' }, patch: [{ op: 'remove', path }] }];
+  const deletions = (spec) =>
+    compareOne(spec, { createNamespace: false }).risks.filter(({ rule }) => rule === 'object-deleted');
+  expect([deletions({}).length, deletions({ patches }).length]).toEqual([0, 1]);
+});

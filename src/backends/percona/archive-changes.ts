@@ -80,11 +80,6 @@ export const ARCHIVE_ENTRIES: readonly Entry[] = [
   harmless('ConfigMap.data.safeguards_conf', ({ after = NO_TAKEOVER }) =>
     String(after).includes(NO_TAKEOVER),
   ),
-  // It goes with the archive or with the cluster, whose own change is judged.
-  harmless(
-    'ConfigMap',
-    (found) => isRemoved(found) && textAt(found.old, ['data', 'safeguards.conf']) !== undefined,
-  ),
   ...under('PerconaPGCluster.spec', [
     ...under('backups.pgbackrest', [
       ...ahead(
