@@ -29,7 +29,7 @@ const KEYS_IMAGE = {
   what: 'the image of the Job that keeps the Rails keys',
   harm: "the chart reads them with this image's yq on every upgrade, and replaces them if that program is missing or is another",
   fix: "Use GitLab's own kubectl image, or a copy of it.",
-  fields: [KUBECTL_IMAGE.repository.field],
+  fields: [KUBECTL_IMAGE.repository.field, KUBECTL_IMAGE.tag.field],
 };
 
 /** A new instance has no `before`. Its first upgrade would do the harm, and that changes no image. */
@@ -46,7 +46,10 @@ export const IRREPLACEABLE_KEYS: Rule = {
       'The Rails keys or the SSH host keys lose [their last home](secrets.md#the-rails-keys-and-ssh-host-keys) outside the cluster',
   },
   covers: [
-    scope(inValues(KUBECTL_IMAGE.repository), ({ facts: [, after] }) => after.keysImage !== undefined),
+    scope(
+      inValues(KUBECTL_IMAGE.repository, KUBECTL_IMAGE.tag),
+      ({ facts: [, after] }) => after.keysImage !== undefined,
+    ),
   ],
   ofFacts: (before, after) => [...keyHomeRules(before, after), ...keysImageRules(before, after)],
 };
