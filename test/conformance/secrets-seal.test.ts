@@ -117,7 +117,7 @@ describe('sealing again', () => {
     const root = copy();
     seal(
       root,
-      'kind: Secret\nmetadata: {name: smtp}\nstringData: {password: 0123, a: 1e3, b: no, c: 1.10}\n',
+      'kind: Secret\nmetadata: {name: smtp}\nstringData:\n  password: 0123\n  a: 1e3\n  b: no\n  c: 1.10\n',
     );
     expect(changedIn(root)).toEqual(['smtp']);
     expect(opened(root, fileOf('smtp'))).toEqual({ password: '0123', a: '1e3', b: 'no', c: '1.10' });
