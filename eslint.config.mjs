@@ -78,7 +78,7 @@ export default tseslint.config(
   js.configs.recommended,
   {
     files: ['**/*.ts'],
-    ignores: ['test/**'],
+    ignores: ['test/**', 'suites/**'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -89,9 +89,9 @@ export default tseslint.config(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['{test,suites}/**/*.ts'], extends: [tseslint.configs.recommended] },
   {
-    files: ['*.js', 'bench/*.js', 'test/**/*.js'],
+    files: ['*.js', 'bench/*.js', '{test,suites}/**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { __filename: 'readonly' } },
   },
   { plugins: { layout: { rules: { imports: allowedImports, 'chart-paths': noChartPath } } } },

@@ -13,14 +13,9 @@ const project = (displayName, folder, overrides = {}) => ({
 module.exports = {
   testTimeout: 120_000,
   projects: [
-    project('unit', 'test', {
-      testPathIgnorePatterns: ['<rootDir>/test/(conformance|chart|live|recovery|package)/'],
-      setupFiles: ['<rootDir>/test/support/setup.ts'],
-    }),
-    project('conformance', 'test/conformance'),
-    project('chart', 'test/chart'),
-    project('live', 'test/live'),
-    project('recovery', 'test/recovery'),
-    project('package', 'test/package'),
+    project('unit', 'test', { setupFiles: ['<rootDir>/test/support/setup.ts'] }),
+    ...['conformance', 'chart', 'live', 'recovery', 'package'].map((suite) =>
+      project(suite, `suites/${suite}`),
+    ),
   ],
 };

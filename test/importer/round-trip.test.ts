@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { merge } from '../../src/model/json';
 import { render } from '../../src/render/render';
-import { MACHINES, ROUTED } from '../large/support';
+import { MACHINES, ROUTED } from '../support/large';
 import { anyValues } from '../support/awkward';
 import { certificate } from '../support/certificate';
 import { CLOSED } from '../support/closed';

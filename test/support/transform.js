@@ -1,4 +1,4 @@
-// Strips the types for jest. `npm run typecheck` checks them.
+// Strips the types for jest. `npm run typecheck` checks those of the source; tests are only linted.
 const { createHash } = require('node:crypto');
 const { readFileSync } = require('node:fs');
 const { transformSync, version } = require('esbuild');

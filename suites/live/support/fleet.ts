@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { merge } from '../../../src/model/json';
+import { asText, versionMap } from '../../../test/support/documents';
+import { BIN, PROJECT, stopBeforeCleanup, tempFolder, writeFiles } from '../../../test/support/folder';
+import { list } from './api';
+import { Cluster } from './cluster';
+import { Daemons, ENV, eventually, exec, MINUTE } from './programs';
+import { serveCharts, serveGit } from './repositories';
+import { startVault } from './vault';
+
+export const CHARTS = { '18.11.3': '9.11.4', '19.2.4': '10.2.4' };
+
+export const sampleInstances = () =>
+  readdirSync(join(PROJECT, 'instances'))
+    .map((file) => parse(readFileSync(join(PROJECT, 'instances', file), 'utf8')))
+    // The lifecycles look for Percona's objects. CloudNativePG has a file of its own.
+    .filter(({ spec }) => spec.postgres?.operator !== 'cloudnative-pg');
+
+/** They name a recipient, so that backups are a home of the keys. */
+const { defaults } = parse(readFileSync(join(PROJECT, 'fleet.yaml'), 'utf8')).clusters.default;
+
+const withoutNulls = (spec) => JSON.parse(JSON.stringify(spec, (_, value) => value ?? undefined));
+
+/** A fleet repository with the sample's profiles, and the cluster that follows it. Each namespace has its instance's name. */
+export class LiveFleet {
+  root = tempFolder();
+  instances = {};
+  outside = new Daemons();
+
+  constructor(readonly tool) {
+    this.cluster = new Cluster(tool);
+    beforeAll(() => this.start(), 10 * MINUTE);
+    stopBeforeCleanup(async () => {
+      await this.cluster.stop();
+      await this.outside.stop();
+    });
+  }
+
+  get kubelet() {
+    return this.cluster.standIns.kubelet;
+  }
+
+  async start() {
+    await exec('age-keygen', ['-o', ENV.SOPS_AGE_KEY_FILE]);
+    const age = (await exec('age-keygen', ['-y', ENV.SOPS_AGE_KEY_FILE])).trim();
+    const versions = Object.fromEntries(
+      Object.entries(CHARTS).map(([gitlab, chartVersion]) => [gitlab, { chartVersion }]),
+    );
+    cpSync(join(PROJECT, 'profiles'), join(this.root, 'profiles'), { recursive: true });
+    writeFiles(this.root, {
+      '.sops.yaml': { creation_rules: [{ path_regex: '^secrets/', age }] },
+      'profiles/versions.yaml': { ...versionMap(), spec: { versions, aliases: { stable: '18.11.3' } } },
+    });
+    await this.git('init', '--initial-branch', 'main');
+    [this.url, this.charts] = [await serveGit(this.root), await serveCharts(Object.values(CHARTS))];
+    this.accept([]);
+    await startVault(this.outside);
+    await this.cluster.start();
+  }
+
+  git(...args) {
+    return exec('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: this.root,
+    });
+  }
+
+  cli(args, input) {
+    return exec(process.execPath, [BIN, ...args], { cwd: this.root, input });
+  }
+
+  add(...documents) {
+    for (const document of documents) this.instances[document.metadata.name] = document;
+    for (const { metadata } of documents) this.edit(metadata.name, {});
+  }
+
+  /** Merges `spec` over an instance's. `null` takes a field out, or the whole instance. */
+  edit(name, spec) {
+    const document = this.instances[name];
+    this.instances[name] = spec && { ...document, spec: withoutNulls(merge(document.spec, spec)) };
+    writeFiles(this.root, { [`instances/${name}.yaml`]: this.instances[name] });
+  }
+
+  seal(name, ...secrets) {
+    return this.cli(['secrets', 'seal', name, '--from', '-'], asText(secrets));
+  }
+
+  accept(ids) {
+    const cluster = { ...this.tool.settings(this.url), chart: { repository: this.charts }, defaults };
+    // A reason accepts its change once, and a story may make it again.
+    const acceptedRisks = ids.map((id) => ({ id, reason: `On purpose, in ${randomUUID()}.` }));
+    writeFiles(this.root, { 'fleet.yaml': { clusters: { default: cluster }, acceptedRisks } });
+  }
+
+  /** Commits the edits as a pull request would. `blockedBy` must be exactly the rules that stand in its way. */
+  async merge({ blockedBy = [] } = {}) {
+    this.accept([]);
+    if (blockedBy.length > 0) {
+      const { findings } = JSON.parse(await this.cli(['diff', '--format', 'json']));
+      const blocking = findings.filter(({ severity }) => severity === 'blocking');
+      expect(new Set(blocking.map(({ rule }) => rule))).toEqual(new Set(blockedBy));
+      this.accept(blocking.map(({ id }) => id));
+    }
+    await this.cli(['synth']);
+    await this.git('add', '--all');
+    await this.git('commit', '--allow-empty', '--message', expect.getState().currentTestName ?? 'Begin');
+    const isFirst = this.commit === undefined;
+    this.commit = (await this.git('rev-parse', 'HEAD')).trim();
+    await (isFirst ? this.tool.connect(this.url) : this.tool.notify(this.commit));
+  }
+
+  /** Waits until the sync tool has brought these instances to the last commit, and no pod of theirs waits. */
+  async settled(names, within) {
+    const pendingIn = async (name) => [
+      ...(await this.tool.pending(name, this.commit)),
+      ...(await list('pods', name, { fieldSelector: 'status.phase=Pending' })).map(
+        ({ metadata, status }) => `${metadata.name} ${status.message}`,
+      ),
+    ];
+    for (const name of [names].flat())
+      await eventually(async () => expect(await pendingIn(name)).toEqual([]), within);
+  }
+
+  /** The same cluster name and repository, and nothing in it. */
+  async loseCluster() {
+    await this.cluster.stop();
+    await this.cluster.start();
+    await this.tool.connect(this.url);
+  }
+}

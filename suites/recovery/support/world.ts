@@ -1,0 +1,77 @@
+// An instance on the real chart, with a real S3 server and a real PostgreSQL.
+import { split } from 'shlex';
+import { merge } from '../../../src/model/json';
+import { render } from '../../../src/render/render';
+import { ofKind, verified } from '../../chart/charts';
+import { startGarage } from '../../conformance/garage';
+import { gitlabData, HOST_KEYS, RAILS_KEYS } from '../../conformance/gitlab-data';
+import { startPostgres } from '../../conformance/postgres-server';
+import { instance } from '../../../test/support/documents';
+import { freePort } from '../../../test/support/ports';
+import { synth } from '../../../test/support/synth';
+import { runPod } from './pod';
+
+/** The servers that outlive a cluster. */
+export async function startWorld() {
+  const port = await freePort();
+  startPostgres({ port, listen_addresses: '127.0.0.1' });
+  return { port, garage: await startGarage(), gitlab: gitlabData(port) };
+}
+
+/** Any key of a Secret that the test does not care about has some value. */
+const ANY_SECRET = new Proxy({}, { get: () => 'unused' });
+
+/** The document of an instance that uses those servers. Its buckets begin with its name. */
+export const instanceIn = ({ port, garage }, name, chart, spec = {}) =>
+  instance(
+    merge(
+      {
+        version: null,
+        helm: { version: chart },
+        postgres: { managed: false, host: '127.0.0.1', port, username: 'postgres', credentialsSecret: 'db' },
+        objectStorage: { endpoint: garage.endpoint, region: 'us-east-1' },
+      },
+      spec,
+    ),
+    { name },
+  );
+
+/** Renders an instance with Helm, and gives the means to run its toolbox's pods. */
+export async function deploy({ garage, gitlab }, document) {
+  const { name } = document.metadata;
+  const { objects, ours, pods, facts } = (await verified([document]))[name];
+  const { secrets } = render(synth([document]).members[0].instance);
+  const known = {
+    [facts.railsSecret]: { 'secrets.yml': RAILS_KEYS },
+    [`${name}-gitlab-shell-host-keys`]: HOST_KEYS,
+    ...Object.fromEntries(
+      secrets
+        .filter((need) => need.document)
+        .map((need) => [need.name, { [need.keys[0]]: need.document.compose(garage.keys) }]),
+    ),
+  };
+  const configMap = (wanted) =>
+    ofKind([...objects, ...ours], 'ConfigMap').find(({ metadata }) => metadata.name === wanted)?.data;
+  const cluster = {
+    version: `${facts.gitlab}-${facts.edition}`,
+    env: { REPOSITORIES: gitlab.repositories },
+    data: (kind, wanted) => (kind === 'Secret' ? (known[wanted] ?? ANY_SECRET) : configMap(wanted)),
+  };
+  const toolbox = (kind) => pods.find((pod) => pod.kind === kind && pod.name.includes('toolbox')).spec;
+  return {
+    /** One run of the backup CronJob. */
+    night: () => runPod(cluster, toolbox('CronJob')),
+
+    /** What follows `--` in a `kubectl exec`, in a toolbox that has started as the chart starts it. */
+    exec(line) {
+      const pod = toolbox('Deployment');
+      const [shell, flag, idle] = pod.containers[0].args;
+      const words = split(line);
+      const script = idle.replace(/while sleep.*/, 'exec "$@" >&3');
+      const command = [shell, flag, script, shell, ...words.slice(words.indexOf('--') + 1)];
+      // The entrypoint prints too, so the command's output is passed on apart from it.
+      const { status, stderr } = runPod(cluster, pod, ['sh', '-c', 'exec "$@" 3>&2', 'sh', ...command]);
+      return { status, printed: stderr };
+    },
+  };
+}
