@@ -9,9 +9,9 @@ export interface DefaultContext {
   text(key: Key): string | undefined;
 }
 
-type Default = string | number | boolean | object | ((release: DefaultContext) => unknown);
+export type Default = string | number | boolean | object | ((release: DefaultContext) => unknown);
 
-interface Traits {
+export interface Traits {
   /** As the chart's `values.yaml` has it, so stating it changes nothing. */
   readonly listed?: Default;
   /** What the templates fall back on where the value is empty. */
@@ -49,12 +49,12 @@ export class Key {
   }
 }
 
-type Children = { readonly [name: string]: Declaration<object> | Children } & {
+export type Children = { readonly [name: string]: Declaration<object> | Children } & {
   readonly [Name in keyof Key]?: never;
 };
 
 /** A key before it has its place in a tree. */
-class Declaration<Below extends object> {
+export class Declaration<Below extends object> {
   constructor(
     readonly traits: Traits,
     readonly below: Below,
@@ -87,7 +87,7 @@ export const implied = (value: Default) => new Declaration<object>({ implied: va
 export type Keys<Declared> = Key &
   (Declared extends Declaration<infer Below> ? Members<Below> : Members<Declared>);
 
-type Members<Declared> = { readonly [Name in keyof Declared]: Keys<Declared[Name]> };
+export type Members<Declared> = { readonly [Name in keyof Declared]: Keys<Declared[Name]> };
 
 /** Declares the key at `path` and those below it, which inherit its range of charts. */
 export function keysAt<Declared extends Children | Declaration<object>>(

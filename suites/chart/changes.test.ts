@@ -45,7 +45,11 @@ describe.each(CHARTS)('on chart %s', (chart) => {
       .flatMap(({ spec }) => spec.containers[0].env ?? [])
       .filter(({ name }) => name === 'SIDEKIQ_QUEUES');
     expect(queues.map(({ value }) => value).sort()).toEqual(['slow', 'urgent,default']);
-    expect(queuesOf(values).listed).toEqual(['urgent', 'default', 'slow']);
+    expect(queuesOf(new Reader({ name: 'acme', chart, values })).listed).toEqual([
+      'urgent',
+      'default',
+      'slow',
+    ]);
   });
 
   test('the toolbox takes a login for a database beside the main one just where we say that it does', async () => {

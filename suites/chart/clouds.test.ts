@@ -25,7 +25,9 @@ describe.each(CHARTS)('chart %s', (chart) => {
         Object.keys(stringData ?? spec.target.template?.data ?? {}).map((key) => `${metadata.name}/${key}`),
       );
       const mounted = parsed.flatMap(secretUsesOf).map(({ name, key }) => `${name}/${key}`);
-      expect(new Set(mounted.filter((use) => use.includes('-storage/')))).toEqual(new Set(supplied));
+      // The login of PostgreSQL's archive is for its operator.
+      const forChart = supplied.filter((document) => !document.startsWith(`${cloud}-pg-archive/`));
+      expect(new Set(mounted.filter((use) => use.includes('-storage/')))).toEqual(new Set(forChart));
     });
 
     test('backs up to its own provider, and checks the run', () => {

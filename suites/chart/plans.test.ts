@@ -1,4 +1,5 @@
 import { split } from 'shlex';
+import { toolbox } from '../../src/chart/components/toolbox';
 import { parseSelector } from '../../src/model/selector';
 import { commandsOf, FULL, planned } from '../../test/plans/support';
 import { instance } from '../../test/support/documents';
@@ -25,8 +26,8 @@ describe.each(CHARTS.flatMap((chart) => [{}, RENAMED].map((gitlab) => [chart, gi
     let objects, pods;
 
     beforeAll(async () => {
-      const toolbox = { ...gitlab.toolbox, persistence: { enabled: true } };
-      const helm = { ...spec.helm, values: { gitlab: { ...gitlab, toolbox } } };
+      const withVolume = { ...gitlab.toolbox, persistence: { enabled: true } };
+      const helm = { ...spec.helm, values: { gitlab: { ...gitlab, toolbox: withVolume } } };
       ({ objects, pods } = (await verified([instance({ ...spec, helm })])).acme);
     });
 
@@ -39,7 +40,7 @@ describe.each(CHARTS.flatMap((chart) => [{}, RENAMED].map((gitlab) => [chart, gi
 
     test('mounts the Secrets that a plan saves, and has the containers and variables that it uses', () => {
       const pod = (kind) =>
-        pods.find((each) => each.kind === kind && each.name.startsWith(of.subject.chartName('toolbox')));
+        pods.find((each) => each.kind === kind && each.name.startsWith(of.subject.chartName(toolbox)));
       const [{ name, env }] = pod('Deployment').spec.containers;
       expect(
         new Set(
