@@ -12,11 +12,6 @@ import { EXTERNAL_BACKENDS, helmRelease, imported } from '../support/imports';
 import { errorsOf, synth } from '../support/synth';
 import { CANARY, LEAKS, LOOK_ALIKES } from '../support/credentials';
 
-jest.mock('../../src/repo/charts/tools', () => ({
-  ...jest.requireActual('../../src/repo/charts/tools'),
-  versionOf: async () => 'v3',
-}));
-
 const mapOf = (entry) => (typeof entry === 'string' ? { text: entry } : entry);
 const textOf = (entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry));
 const keyOf = (index) => `entry${index}x`;
@@ -78,6 +73,8 @@ const SURFACES = {
   "Helm's errors": (entries) => masking(entries, (text) => failuresOf(`Error: cannot parse\n${text}`)),
   async cache(entries) {
     const cache = new RenderCache(tempFolder());
+    // Without Helm's version nothing is kept, and these tests run without Helm.
+    jest.spyOn(cache, 'version').mockResolvedValue('v3');
     const kept = [];
     for (const entry of entries) {
       const query = { chart: { digest: 'a' }, input: { values: valuesOf([entry]) }, question: 'objects' };

@@ -37,6 +37,7 @@ const EVERYTHING = {
   edition: 'ee',
   domains: { registry: 'registry.example.com', kas: 'kas.example.com', pages: 'example.net' },
   elasticsearch: { managed: true },
+  zoekt: {},
 };
 
 describe('a rule has something to say of each chart value that it covers', () => {
