@@ -236,11 +236,19 @@ test("only this release's database clients are stopped and started", () => {
     deployment(namespace, 'sidekiq', 'other'),
   ];
   const replicas = () => all.map((object) => live(namespace, resourceName(object)).spec.replicas);
-  apply(all);
+  const template = { spec: { ...all[1].spec.template.spec, restartPolicy: 'Never' } };
+  const backups = {
+    apiVersion: 'batch/v1',
+    kind: 'CronJob',
+    metadata: { name: 'acme-toolbox-backup', namespace },
+    spec: { schedule: '@daily', jobTemplate: { spec: { template } } },
+  };
+  const arePaused = () => live(namespace, 'cronjob/acme-toolbox-backup').spec.suspend;
+  apply([...all, backups]);
   succeeds(stepOf(plan, 'clients').commands);
-  expect(replicas()).toEqual([0, 2, 2]);
+  expect([replicas(), arePaused()]).toEqual([[0, 2, 2], true]);
   succeeds(stepOf(plan, 'Start GitLab').commands);
-  expect(replicas()).toEqual([1, 2, 2]);
+  expect([replicas(), arePaused()]).toEqual([[1, 2, 2], false]);
 });
 
 test('rotating refreshes the ExternalSecrets, and makes the generated one anew', () => {
@@ -324,7 +332,7 @@ test.each([
   );
   expect(rest).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^acme-pg +17 +main +\d+Gi +repo1 /m),
+    stdout: expect.stringMatching(/^acme-pg +17 +main +\d+Gi +repo1,repo4 /m),
   });
   const [release] = old({});
   const left = kubectl([
