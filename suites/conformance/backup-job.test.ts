@@ -48,8 +48,9 @@ beforeEach(() => {
   gitlab.addProject('first');
 });
 
+// With a socket for its input, Bash reads ~/.bashrc, which may put a real tool before a stand-in.
 const job = (args, env = {}, text = script) =>
-  run('bash', ['-c', text, 'backup-job', ...args], {
+  run('bash', ['--norc', '-c', text, 'backup-job', ...args], {
     env: {
       PATH: `${home}/bin:${programs}:${process.env.PATH}`,
       S3CMD_CONFIG: garage.s3cfg,
@@ -124,6 +125,7 @@ esac`;
     const env = {
       BACKUP_BACKEND: backend,
       S3_TOOL: 'awscli',
+      AWS_EC2_METADATA_DISABLED: 'true',
       BACKUP_BUCKET_NAME: 'b',
       TOP: lines.join('\n'),
     };

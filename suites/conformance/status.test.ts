@@ -6,7 +6,7 @@ import { parse } from 'yaml';
 import { needsOf } from '../../src/cluster/status';
 import { merge, withValue } from '../../src/model/json';
 import { resourceName } from '../../src/model/steps/kubectl';
-import { CLUSTERS, FULL, stepOf } from '../../test/plans/support';
+import { CLUSTERS, FULL, planned, PROVIDERS, stepOf } from '../../test/plans/support';
 import { backupPlan } from '../../src/plans/backup';
 import { committed, condition, hoursAgo } from '../../test/cluster/support';
 import { asText, instance } from '../../test/support/documents';
@@ -59,11 +59,14 @@ const binding = (user, { metadata }, namespace) => ({
   subjects: [{ kind: 'ServiceAccount', name: user, namespace: 'st-users' }],
 });
 
+/** Secrets are read only to compare the keys with a store's copy, and no instance here has a store. */
+const FOR_THE_QUERY = MIGRATIONS.rules.filter(({ resources }) => !resources.includes('secrets'));
+
 /** The role for the migrations, less one rule each. */
-const LESSER = MIGRATIONS.rules.map((_, index) => ({
+const LESSER = FOR_THE_QUERY.map((_, index) => ({
   ...MIGRATIONS,
   metadata: { name: `lesser-${index}` },
-  rules: MIGRATIONS.rules.toSpliced(index, 1),
+  rules: FOR_THE_QUERY.toSpliced(index, 1),
 }));
 
 const SET_BY_SERVER = [['status'], ['metadata', 'generation'], ['metadata', 'creationTimestamp']];
@@ -136,8 +139,9 @@ test('the documented role reads every kind of instance, and names nothing that i
   const { status, found } = statusAs('reader', '--no-migrations');
   expect(found.map(({ state, problems }) => [state, problems])).toEqual(Array(5).fill(['healthy', []]));
   expect(status).toBe(0);
+  const withStore = planned(PROVIDERS.store).subject;
   expect(READER.rules.flatMap(({ resources }) => resources)).toHaveLength(
-    new Set(needsOf(subjects).map(({ type }) => type)).size,
+    new Set(needsOf([...subjects, withStore]).map(({ type }) => type)).size,
   );
 });
 
