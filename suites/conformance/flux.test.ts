@@ -26,7 +26,9 @@ const dist = join(root, 'dist');
 let objectFiles;
 
 beforeAll(() => {
-  expect(cli(root, ['synth'])).toMatchObject({ status: 0, stderr: '' });
+  // One shape has storage documents of its own, so on each generation its database has no archive.
+  const noArchive = /^(.*warning: spec\.postgres\.managed: the database is lost with .*\n.*\n){3}$/;
+  expect(cli(root, ['synth'])).toMatchObject({ status: 0, stderr: expect.stringMatching(noArchive) });
   objectFiles = Object.entries(readTree(dist)).filter(
     ([path]) => !/\/(facts|kustomization)\.yaml$/.test(path),
   );

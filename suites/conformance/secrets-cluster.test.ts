@@ -152,7 +152,10 @@ test('Flux builds the layer, and the API server keeps the decryption of its Kust
 test('what kubectl prints of the live Secrets seals to the same bytes', () => {
   const before = readTree(root);
   const result = seal(root, kubectl(['-n', 'sealed', 'get', 'secrets', '-o', 'yaml']), [], WITH_KEY);
-  expect(result).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Nothing changed\.\n\nThe Rails keys or SSH host keys are not sealed/) });
+  expect(result).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Nothing changed\.\n\nThe Rails keys or SSH host keys are not sealed/),
+  });
   expect(readTree(root)).toEqual(before);
 });
 
