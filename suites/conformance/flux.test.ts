@@ -91,9 +91,11 @@ test('a Kustomization that is given variables leaves ${...} in our objects alone
     return built.find(({ kind }) => kind === 'HelmRelease').spec.values.script;
   };
   expect(scriptAfter((text) => text)).toBe('echo ${HOME} ${UNSET}');
-  expect(scriptAfter((text) => text.replace('substitute: disabled', 'substitute: enabled'))).toContain(
-    'there',
-  );
+  const withOpenRelease = (text) =>
+    text.includes('\nkind: HelmRelease\n')
+      ? text.replace('substitute: disabled', 'substitute: enabled')
+      : text;
+  expect(scriptAfter(withOpenRelease)).toContain('there');
 });
 
 test("any values survive Go's YAML parser and the API server, nulls included", () => {

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { render } from '../../src/render/render';
 import { startGarage } from '../conformance/garage';
 import { CLOUD_KEYS, CLOUDS, GKE_IDENTITY } from '../../test/support/clouds';
@@ -180,8 +181,15 @@ describe('after the loss of a cluster', () => {
     expect(contentOf('postgres')).toEqual(archived);
   });
 
-  test('it archives once it has a folder of its own', () => {
-    expect(rebuilt.mount('moved', usualKeys()).prepare()).toBe(true);
+  test('it archives once it has a folder of its own', async () => {
+    rebuilt.mount('moved', usualKeys());
+    // The archiver, which keeps trying, may hold the lock. The operator tries again too.
+    let attempt;
+    for (let tries = 0; tries < 30 && (attempt = rebuilt.attempt('stanza-create')).status !== 0; tries++) {
+      expect(attempt.stdout + attempt.stderr).toContain('unable to acquire lock');
+      await setTimeout(1000);
+    }
+    expect(attempt.status).toBe(0);
     rebuilt.pgbackrest('check', '--archive-timeout=180');
     expect(contentOf('rebuilt').join()).toContain('/archive/db/17-1/');
     expect(contentOf('postgres')).toEqual(archived);
